@@ -1,0 +1,44 @@
+"""Exercise generator and autograder for neural networks and reinforcement learning.
+
+Names are imported on first use, so that a command pays only for what it runs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from grader.answers.formula import Formula as Formula
+    from grader.answers.numbers import format_number as format_number
+    from grader.errors import InputError as InputError
+    from grader.exercise.draw import Draw as Draw
+    from grader.exercise.givens import Givens as Givens
+    from grader.exercise.givens import Matrix as Matrix
+    from grader.exercise.givens import Vector as Vector
+    from grader.exercise.givens import check_names as check_names
+    from grader.exercise.givens import check_rectangular as check_rectangular
+    from grader.exercise.model import Exercise as Exercise
+    from grader.exercise.work import Work as Work
+    from grader.figures.canvas import Canvas as Canvas
+    from grader.figures.canvas import Figure as Figure
+
+_EXPORTS = {
+    "answers.formula": ("Formula",),
+    "answers.numbers": ("format_number",),
+    "errors": ("InputError",),
+    "exercise.draw": ("Draw",),
+    "exercise.givens": ("Givens", "Matrix", "Vector", "check_names", "check_rectangular"),
+    "exercise.model": ("Exercise",),
+    "exercise.work": ("Work",),
+    "figures.canvas": ("Canvas", "Figure"),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'grader' has no attribute {name!r}")
+    return getattr(import_module(f"grader.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

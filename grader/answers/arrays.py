@@ -1,0 +1,108 @@
+"""Reads the numbers of a vector, matrix or table whose shape is known."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from grader.answers import labelled, lists
+from grader.answers.numbers import read_number
+from grader.answers.unreadable import Unreadable, WrongSize
+
+MAX_ENTRIES = 1000
+
+_NUMBER = r"-?\d{1,15}(?:\.\d{1,20})?"
+_TIDY_VECTOR = re.compile(rf"\[{_NUMBER}(?:, {_NUMBER})*\]", re.ASCII)
+_DECIMAL_COMMA = re.compile(r"\d,\d")
+_MAX_ARITHMETIC = 3000
+
+
+def read_array(
+    text: str, shape: tuple[int, ...], names: Sequence[str], whole: bool, plain: bool
+) -> tuple[float, ...]:
+    """The entries, row by row. Only the shape, which the sheet prints, guides the reading."""
+    size = math.prod(shape)
+    if len(shape) == 1 and text.count(",") == size - 1 and _TIDY_VECTOR.fullmatch(text):
+        return tuple(map(float, text[1:-1].split(",")))
+    text = lists.undress(text)[0] if text[:1] == "$" else text
+    text, transposed = lists.undress(labelled.without_title(text, names))
+    if labelled.has_labels(text):
+        cells = _named_cells(text, names)
+        if len(cells) == size:
+            return _numbers(cells, whole, plain)
+        raise Unreadable(f"{_wanted(shape)}, and this has {len(cells)}.")
+    usual: lists.Rows = []
+    failure: Unreadable | None = None
+    for rows in lists.readings(text):
+        usual = usual or rows
+        if fitting := _fit(rows, shape, transposed, names):
+            try:
+                return _numbers(fitting, whole, plain)
+            except Unreadable as error:
+                failure = failure or error
+    if failure:
+        raise failure
+    cells = [cell for row in usual for cell in row]
+    if len(cells) > MAX_ENTRIES:
+        raise Unreadable(f"{_wanted(shape)}, and this has {len(cells):,}.")
+    found = f"{len(cells)}"
+    if len(shape) == 2:
+        found = "rows of " + ", ".join(str(len(row)) for row in usual[:12]) if usual else "none"
+    reason = f"{_wanted(shape)}, and this has {found}."
+    if len(cells) > size and _DECIMAL_COMMA.search(text):
+        reason += " If a comma is a decimal comma, part the entries with semicolons: 1,5; 2."
+    raise WrongSize(reason, _numbers(cells, whole, plain))
+
+
+def _wanted(shape: tuple[int, ...]) -> str:
+    if len(shape) == 2:
+        return f"A matrix of {shape[0]} × {shape[1]} (rows × columns) is wanted"
+    return "1 entry is wanted" if shape == (1,) else f"{shape[0]} entries are wanted"
+
+
+def _fit(
+    rows: lists.Rows, shape: tuple[int, ...], transposed: bool, names: Sequence[str]
+) -> list[str] | None:
+    cells = [cell for row in rows for cell in row]
+    if len(shape) == 1 and len(rows) == len(names) and all(len(row) > 1 for row in rows):
+        try:  # two columns from a spreadsheet: the name, then the value
+            return labelled.in_order([(" ".join(row[:-1]), row[-1]) for row in rows], names)
+        except Unreadable:
+            pass
+    if len(cells) != math.prod(shape):
+        return None
+    if len(shape) == 1 or 1 in shape:
+        return cells
+    if len(rows) == 1 or len(rows) == len(cells):
+        return None if transposed else cells
+    height, width = shape[::-1] if transposed else shape
+    if len(rows) != height or any(len(row) != width for row in rows):
+        return None
+    return [cell for row in zip(*rows, strict=True) for cell in row] if transposed else cells
+
+
+def _named_cells(text: str, names: Sequence[str]) -> list[str]:
+    given = list(labelled.pairs(text))
+    known = set(map(labelled.name_key, names))
+    indices = [[int(n[:9]) for n in re.findall(r"\d+", label)] for label, _ in given]
+    numbered = all(indices) and all(a < b for a, b in zip(indices, indices[1:], strict=False))
+    try:
+        return labelled.in_order(given, names)
+    except Unreadable:
+        # Names of the student's own, such as a1, a2, can only mean the order they count in.
+        if numbered and not any(labelled.name_key(label) in known for label, _ in given):
+            return [value for _, value in given]
+        if names:
+            raise
+        raise Unreadable("Give just the entries, in order, as in [1, 2, 3].") from None
+
+
+def _numbers(cells: list[str], whole: bool, plain: bool) -> tuple[float, ...]:
+    if sum(len(cell) for cell in cells if cell.strip("0123456789.-")) > _MAX_ARITHMETIC:
+        raise Unreadable(f"A list may hold at most {_MAX_ARITHMETIC:,} characters of arithmetic.")
+    values = []
+    for index, cell in enumerate(cells, 1):
+        try:
+            values.append(read_number(cell.strip("\"'"), whole, plain))
+        except Unreadable as error:
+            raise Unreadable(f"Entry {index}: {error}") from None
+    return tuple(values)

@@ -1,0 +1,89 @@
+"""Reads named options: one, several, or an action for each state."""
+
+import re
+from collections.abc import Sequence
+
+from grader.answers import labelled, lists
+from grader.answers.unreadable import Unreadable
+
+_SYNONYMS = (
+    ("up", "north", "↑", "⬆", "⇑", "^", "uparrow"),
+    ("down", "south", "↓", "⬇", "⇓", "v", "downarrow"),
+    ("left", "west", "←", "⬅", "⇐", "<", "<-", "leftarrow"),
+    ("right", "east", "→", "➡", "⇒", ">", "->", "rightarrow"),
+    ("yes", "true"),
+    ("no", "false"),
+)
+_ALTERNATIVES = re.compile(r"/|\||&|\b(?:or|and)\b")
+_LIST = re.compile(r"[,;\n\t]")
+_WORDS = re.compile(r"[,;\s]+")
+_LEAD = re.compile(r"^(?:option|class|answer|action|go|move)\s+", re.IGNORECASE)
+NONE = re.compile(
+    r"(?:none(?: of (?:them|these|the above))?|nothing|impossible|not possible|no|"
+    r"no solution|not (?:linearly )?separable|n/?a|∅|\{ ?\}|\[ ?\])\.?",
+    re.IGNORECASE,
+)
+
+
+def read_option(text: str, options: Sequence[str]) -> str:
+    if text in options:
+        return text
+    for spelling in (text, _LEAD.sub("", text.strip())):
+        word = labelled.name_key(spelling).strip(".$\ufe0f")
+        found = [option for option in options if labelled.name_key(option) == word]
+        group = next((group for group in _SYNONYMS if word in group), ())
+        found = found or [option for option in options if option.casefold() in group]
+        if not found and len(word) == 1 and word.isalpha():  # U for up, or N for north
+            found = [option for option in options if option[0].casefold() == word]
+            groups = [group for group in _SYNONYMS if word in (group[0][0], group[1][0])]
+            found = found or [o for o in options if any(o.casefold() in g for g in groups)]
+        if len(found) == 1:
+            return found[0]
+    raise Unreadable(f"“{text[:40]}” is not one of: {'; '.join(options)}.")
+
+
+def read_options(text: str, options: Sequence[str]) -> tuple[str, ...]:
+    """One option or several, in the order of `options`."""
+    try:
+        return (read_option(text, options),)
+    except Unreadable:
+        pass
+    text = _ALTERNATIVES.sub(",", text)
+    if all(len(option) == 1 for option in options):
+        text = re.sub(r"[()\[\]{}]", " ", text)
+        if text.isalpha() and set(text.casefold()) <= set("".join(options).casefold()):
+            text = " ".join(text)
+    spaced = any(" " in option for option in options)
+    words = lists.cut(lists.unwrap(text), _LIST if spaced else _WORDS)
+    chosen = {read_option(word, options) for word in dict.fromkeys(words)}
+    if not chosen:
+        raise Unreadable(f"Choose from: {'; '.join(options)}.")
+    return tuple(option for option in options if option in chosen)
+
+
+def read_policy(
+    text: str, states: Sequence[str], actions: Sequence[str]
+) -> tuple[tuple[str, ...], ...]:
+    text = lists.unwrap(labelled.without_title(text, states))
+    if labelled.has_labels(text):
+        cells = labelled.in_order(list(labelled.pairs(text)), states)
+    else:
+        cells = _unlabelled(text, states)
+    return tuple(read_options(cell, actions) for cell in cells)
+
+
+def _unlabelled(text: str, states: Sequence[str]) -> list[str]:
+    text = re.sub(r" ?(?:/|\bor\b) ?", "/", text)
+    for separator in (_LIST, _WORDS):
+        cells = lists.cut(text, separator)
+        if len(cells) == len(states):
+            try:  # `A up, B left`
+                named = [cell.rpartition(" ") for cell in cells]
+                return labelled.in_order([(s.rstrip("→ "), a) for s, _, a in named], states)
+            except Unreadable:
+                return cells
+    if len(cells) == 2 * len(states):
+        return labelled.in_order(list(zip(cells[::2], cells[1::2], strict=True)), states)
+    if len(cells) == 1 and len(text) == len(states) and (text.isupper() or not text.isalpha()):
+        return list(text)  # `↑→→` or `URR`
+    raise Unreadable(f"{len(states)} actions are wanted, one for each of: {'; '.join(states)}.")

@@ -1,0 +1,154 @@
+"""Decides whether a typed formula equals a key, by evaluating both."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from grader.answers import sampling
+from grader.answers.evaluate import evaluate
+from grader.answers.grammar import Tree, parse
+from grader.answers.notation import plain
+from grader.answers.spelling import final_value, fold
+from grader.answers.unreadable import Unreadable, check_length
+
+_TOLERANCE = 1e-11
+_FINE_TOLERANCE = 1e-40
+_ENOUGH = 3
+_RECHECKS = 6
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["correct", "wrong", "unreadable"]
+    message: str = ""
+    tree: Tree | None = None
+
+    @property
+    def reading(self) -> str:
+        """How the answer was read, with every operator written out."""
+        return "" if self.tree is None else plain(self.tree)
+
+
+class Formula:
+    """A key that typed formulas are checked against.
+
+    `variables` maps each name to its domain: "real", "positive" or "unit" (between 0 and 1).
+    `where` defines further names from those, such as {"a": "sigmoid(w*x)"}; an answer may then
+    use either spelling. Raises ValueError for a key that is unreadable or defined nowhere.
+    """
+
+    def __init__(
+        self,
+        key: str | Tree,
+        variables: Mapping[str, str] | None = None,
+        where: Mapping[str, str] | None = None,
+    ) -> None:
+        self.variables = dict(variables or {})
+        for name, domain in self.variables.items():
+            if domain not in sampling.DOMAINS:
+                raise ValueError(f"The domain of {name} must be real, positive or unit.")
+        self.names = tuple(self.variables)
+        self._definitions: dict[str, Tree] = {}
+        for name, text in (where or {}).items():
+            self._definitions[name] = parse(text, self.names)
+            self.names += (name,)
+        self.tree = parse(key, self.names, trusted=True) if isinstance(key, str) else key
+        self._points = sampling.usual_points(self.variables)
+        with np.errstate(all="ignore"):
+            self._values = self._with_definitions(self._points)
+            self._key = evaluate(self.tree, self._values)
+            self._features = sampling.Features(self.tree, *self._definitions.values())
+        if not np.isfinite(self._key).any() and not self.equals(self.tree):
+            raise ValueError(f"The key {plain(self.tree)} is defined nowhere in its domain.")
+
+    def check(self, answer: str) -> Verdict:
+        try:
+            check_length(answer)
+            tree = parse(final_value(fold(answer)), self.names)
+        except Unreadable as error:
+            return Verdict("unreadable", str(error))
+        return Verdict("correct" if self.equals(tree) else "wrong", tree=tree)
+
+    def equals(self, tree: Tree) -> bool:
+        """Whether `tree` has the key's value wherever the key is defined."""
+        with np.errstate(all="ignore"):
+            features = sampling.Features(tree)
+            features.kinked |= self._features.kinked
+            features.rounded |= self._features.rounded
+            features.landmarks |= self._features.landmarks
+            points = sampling.probes(self.variables, features)
+            if points:
+                values = self._with_definitions(points)
+                key = evaluate(self.tree, values)
+            else:
+                points, values, key = self._points, self._values, self._key
+            return self._compare(tree, points, key, evaluate(tree, values), features)
+
+    def _compare(
+        self, tree: Tree, points: sampling.Points, key: Any, answer: Any, found: sampling.Features
+    ) -> bool:
+        size = len(next(iter(points.values()))) if points else _ENOUGH
+        gap = abs(key - answer)
+        if not gap.ndim:
+            gap = np.full(size, gap)
+        agrees = gap - _TOLERANCE * abs(key) <= 0  # an infinite key makes NaN, which is false
+        agreeing = int(np.count_nonzero(agrees))
+        extreme = found.extreme
+        if agreeing == size and not extreme:
+            return True
+
+        jitter = sampling.jitter(size)
+        shaken = self._with_definitions(points, jitter)
+        noise = abs(evaluate(self.tree, shaken, jitter) - key)
+        noise = noise + abs(evaluate(tree, shaken, jitter) - answer)
+        differs = (gap > noise) & ~agrees
+        if points and not extreme and np.count_nonzero(differs[: sampling.MODERATE]) >= _ENOUGH:
+            return False
+        doubtful = ~agrees & ~differs
+        if 2 * agreeing > size:
+            doubtful &= ~(gap <= noise)  # rounding explains these
+            if not (extreme or doubtful.any() or differs.any()):
+                return True
+
+        key_known = np.isfinite(key)
+        checks = [
+            (index, _TOLERANCE)
+            for group in (differs, doubtful & key_known, doubtful & ~key_known)
+            for index in _spread(np.flatnonzero(group), _RECHECKS)
+        ]
+        if extreme and not found.rounded:
+            checks[:0] = [(index, _FINE_TOLERANCE) for index in np.flatnonzero(agrees)[:2]]
+        return self._recheck(tree, points, checks, agreeing, np.count_nonzero(differs))
+
+    def _recheck(
+        self,
+        tree: Tree,
+        points: sampling.Points,
+        checks: list[tuple[int, float]],
+        agreeing: int,
+        differing: int,
+    ) -> bool:
+        from grader.answers.precise import Referee  # mpmath is slow to import and seldom needed
+
+        referee = Referee(self.tree, tree, self._definitions)
+        for index, tolerance in checks:
+            verdict = referee.agree({n: float(x[index]) for n, x in points.items()}, tolerance)
+            if verdict is False:
+                return False
+            agreeing += verdict is True
+        # An answer must not pass by being too heavy to recheck where it seemed to differ.
+        return agreeing >= _ENOUGH and not (differing and referee.budget < 0)
+
+    def _with_definitions(
+        self, points: sampling.Points, jitter: Iterator[Any] | None = None
+    ) -> dict[str, Any]:
+        values: dict[str, Any] = dict(points)
+        for name, tree in self._definitions.items():
+            values[name] = evaluate(tree, values, jitter)
+        return values
+
+
+def _spread(indices: Any, count: int) -> list[int]:
+    return list(indices[:: -(-len(indices) // count) or 1])

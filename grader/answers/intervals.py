@@ -1,0 +1,67 @@
+"""Reads an interval, in brackets or as inequalities."""
+
+import math
+import re
+
+from grader.answers import lists
+from grader.answers.numbers import read_number
+from grader.answers.unreadable import Unreadable
+
+# The two ends, and their brackets, such as "(]".
+Ends = tuple[float, float, str]
+
+_SPELLINGS = (
+    (re.compile(r"\$|\\left|\\right"), ""),
+    (re.compile(r"<=|=<|\\leq?(?![a-z])"), "≤"),
+    (re.compile(r">=|\\geq?(?![a-z])"), "≥"),
+    (re.compile(r"\\lt(?![a-z])"), "<"),
+    (re.compile(r"\\gt(?![a-z])"), ">"),
+    (re.compile(r"^[^\d<>≤≥(\[\]]{0,20}?(?:∈|\\in(?![a-z])|\bin\b|=)"), ""),
+)
+_INFINITY = re.compile(r"([+-]?) ?(?:∞|\\infty|inf(?:inity)?|oo)", re.IGNORECASE)
+_NAME = re.compile(r"\\?[^\W\d]\w*")
+_SEPARATORS = (re.compile(";"), re.compile(r", "), re.compile(","))
+_HOW = "Write an interval as (0, 1], or as 0 < x <= 1."
+
+
+def read_interval(text: str) -> Ends:
+    for pattern, replacement in _SPELLINGS:
+        text = pattern.sub(replacement, text)
+    text = text.strip().rstrip(".")
+    low, high, brackets = _inequalities(text) if re.search("[<>≤≥]", text) else _bracketed(text)
+    if low > high:
+        raise Unreadable("The lower end of the interval comes first.", text, 0)
+    left = brackets[0] if math.isfinite(low) else "("
+    return low, high, left + (brackets[1] if math.isfinite(high) else ")")
+
+
+def _end(text: str) -> float:
+    infinity = _INFINITY.fullmatch(text.strip())
+    return float(infinity[1] + "inf") if infinity else read_number(text)
+
+
+def _bracketed(text: str) -> Ends:
+    if len(text) > 2 and text[0] in "([]" and text[-1] in ")][":
+        for separator in _SEPARATORS:
+            ends = lists.cut(text[1:-1], separator)
+            if len(ends) == 2:
+                left, right = "[" if text[0] == "[" else "(", "]" if text[-1] == "]" else ")"
+                return _end(ends[0]), _end(ends[1]), left + right
+    raise Unreadable(_HOW, text, 0)
+
+
+def _inequalities(text: str) -> Ends:
+    bounds: dict[bool, tuple[float, bool]] = {}
+    for clause in re.split(r"\band\b|, |;|&&?|∧", text):
+        terms = [term.strip() for term in re.split("([<>≤≥])", clause)]
+        if len(terms) < 3:
+            raise Unreadable(_HOW, text, 0)
+        for left, sign, right in zip(terms[::2], terms[1::2], terms[2::2], strict=False):
+            name_first = not left or bool(_NAME.fullmatch(left) and not _INFINITY.fullmatch(left))
+            upper = name_first == (sign in "<≤")
+            if upper in bounds or not (name_first or _NAME.fullmatch(right)):
+                raise Unreadable(_HOW, text, 0)
+            bounds[upper] = _end(right if name_first else left), sign in "≤≥"
+    low, low_closed = bounds.get(False, (-math.inf, False))
+    high, high_closed = bounds.get(True, (math.inf, False))
+    return low, high, ("[" if low_closed else "(") + ("]" if high_closed else ")")

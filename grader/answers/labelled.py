@@ -1,0 +1,82 @@
+"""Reads entries that carry their names: `A: 1, B: 2`, `Q(A, left) = 3`, a pasted dict."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.answers.lists import cut, mask, unwrap
+from grader.answers.spelling import bare_name
+from grader.answers.unreadable import Unreadable
+
+_ASSIGNS = re.compile(r"=>|->|↦|[:=]")
+_BETWEEN = re.compile(r"[;\n\t]|,(?!\d+ *(?:[,;\n\t]|$))|(?<!\d),")
+_CALL = re.compile(r"[^(\[]{1,12}[(\[](.*)[)\]]", re.DOTALL)
+_NOISE = re.compile(r"[\s\"'()\[\]]")
+
+
+def name_key(name: str) -> str:
+    """What two spellings of a state, action or entry name have in common."""
+    return bare_name(_NOISE.sub("", name)).casefold()
+
+
+def has_labels(text: str) -> bool:
+    return bool(_ASSIGNS.search(mask(text)))
+
+
+def pairs(text: str) -> Iterator[tuple[str, str]]:
+    """Each label with its value. The labels of nested dicts are joined."""
+    pieces = cut(text, _ASSIGNS)
+    if len(pieces) != len(_ASSIGNS.findall(mask(text))) + 1:
+        raise Unreadable("Each name needs one value, as in A: 1, B: 2.", text, 0)
+    label = pieces[0]
+    for index, piece in enumerate(pieces[1:], 2):
+        value, following = (piece, "") if index == len(pieces) else _value_and_label(piece)
+        if value.startswith("{") and has_labels(unwrap(value)):
+            yield from ((f"{label}, {inner}", x) for inner, x in pairs(unwrap(value)))
+        else:
+            yield label, value
+        label = following
+
+
+def _value_and_label(piece: str) -> tuple[str, str]:
+    masked = mask(piece)
+    if between := re.search(r"[;\n\t]", masked) or _BETWEEN.search(masked):
+        return piece[: between.start()].strip(" ,"), piece[between.end() :].strip()
+    start = masked.rfind(" ")
+    if start < 0:
+        raise Unreadable("Each name needs one value, as in A: 1, B: 2.", piece, 0)
+    return piece[:start].strip(), piece[start:].strip()
+
+
+def in_order(given: Sequence[tuple[str, str]], names: Sequence[str]) -> list[str]:
+    """The values of `given`, put in the order of `names`."""
+    places: dict[str, int | None] = {}
+    for index, name in enumerate(names):
+        places[name_key(name)] = None if name_key(name) in places else index
+    places |= {name: index for index, name in enumerate(names) if places[name_key(name)] is None}
+    values: dict[int, str] = {}
+    for label, value in given:
+        call = _CALL.fullmatch(label)
+        spellings = [label, name_key(label), name_key(call[1]) if call else ""]
+        place = next((places[s] for s in spellings if places.get(s) is not None), None)
+        if place is None:
+            raise Unreadable(f"“{label[:40]}” is not one of: {'; '.join(names)}.")
+        if values.setdefault(place, value) != value:
+            raise Unreadable(f"{names[place]} is given twice.")
+    if missing := [name for index, name in enumerate(names) if index not in values]:
+        raise Unreadable(f"{len(names)} entries are wanted. Missing: {'; '.join(missing)}.")
+    return [values[index] for index in range(len(names))]
+
+
+def without_title(text: str, names: Sequence[str] = ()) -> str:
+    """`text` without a leading `name =` that stands for the whole list."""
+    signs = list(_ASSIGNS.finditer(mask(text)))
+    if not signs:
+        return text
+    first, rest = signs[0], text[signs[0].end() :].strip()
+    if len(signs) == 1:
+        known = len(names) > 1 and name_key(text[: first.start()]) in map(name_key, names)
+        return text if known and len(cut(rest, _BETWEEN)) == 1 and " " not in rest else rest
+    # `w = w - g = [1, 2]` is working; `A = 1, B = 2` is a table.
+    last = text[signs[-1].end() :].strip()
+    middle = mask(text[first.end() : signs[-1].start()])
+    return last if last[:1] in "[(" and not _BETWEEN.search(middle) else text

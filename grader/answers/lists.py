@@ -1,0 +1,116 @@
+"""Cuts a vector, matrix or list into rows of cells, however it was typed or pasted."""
+
+import re
+from collections.abc import Iterator
+
+from grader.answers.unreadable import MAX_DEPTH, Unreadable
+
+Rows = list[list[str]]
+
+_DRESSING = re.compile(
+    r"\b(?:np\.|numpy\.|torch\.)?(?:array|matrix|Matrix|tensor|vector)(?=\s*[(\[])|^c(?=\()"
+    r"|\b(?:np|numpy)\.(?:float|int)\d+(?=\()|,\s*dtype\s*=\s*[\w.]+|\$|\\[\[\]()]"
+    r"|\\(?:left|right)(?=[(\[)\]]|\\[{}]|\\[lr]angle)"
+)
+_LATEX = (
+    (re.compile(r"\\begin\{array\}\{[lcr| ]*\}|\\begin\{\w*matrix\}|\\langle|\\\{"), "["),
+    (re.compile(r"\\end\{(?:array|\w*matrix)\}|\\rangle|\\\}"), "]"),
+    (re.compile(r"\\\\"), ";"),
+    (re.compile(r"\\[ ,;]|\\q?quad"), " "),
+    (re.compile("&"), "\t"),
+)
+_TRANSPOSE = re.compile(r"(?<=[)\]}]) ?(?:\^ ?\{?(?:[Tt]|\\top|\\intercal)\}?|\.?T|ᵀ|\.?')$")
+_BRACKET = re.compile(r"[(\[{]|[)\]}]")
+# MATLAB's rule: in `1 -2` the space parts two entries, in `1 - 2` it does not.
+_SPACE = r"(?<![-+*/^=: ]) +(?![ */^=:%]|[-+] )"
+_CUTS = {
+    "rows": re.compile(r"[;\n]"),
+    "commas and spaces": re.compile(rf"[,\t]|{_SPACE}"),
+    "decimal commas": re.compile(rf"(?<!\d),|,(?!\d)|\t|{_SPACE}"),
+    "commas": re.compile(r"[,\t]"),
+    "spaced commas": re.compile(r"(?<!\d),|,(?!\d)|\t"),
+}
+_MASK = "\0"
+
+
+def undress(text: str) -> tuple[str, bool]:
+    """`text` without NumPy's and LaTeX's wrapping, and whether it is marked as transposed."""
+    text = _DRESSING.sub("", text)
+    if "\\" in text or "&" in text:
+        if "\\begin" in text:
+            text = text.replace("\n", " ")
+        for pattern, replacement in _LATEX:
+            text = pattern.sub(replacement, text)
+    text, marks = _TRANSPOSE.subn("", text.strip())
+    return unwrap(text), bool(marks)
+
+
+def unwrap(text: str) -> str:
+    """`text` without the brackets that enclose all of it."""
+    while True:
+        text = text.strip(" \t\n\r,;")
+        groups = _groups(text)
+        if groups != [(0, len(text))]:
+            return text
+        text = text[1:-1]
+
+
+def readings(text: str) -> Iterator[Rows]:
+    """Each way to cut undressed `text`, the usual one first. They differ in number of cells."""
+    masked = mask(text)
+    groups = _groups(text)
+    if len(groups) > 1 and not masked.strip(f"{_MASK} \t\r\n,;"):
+        lines = [unwrap(text[a:b]).replace("\n", " ").replace(";", "\t") for a, b in groups]
+    else:
+        lines = [unwrap(line) for line in cut(text, _CUTS["rows"])]
+    for style in ("commas and spaces", "decimal commas", "commas", "spaced commas"):
+        yield [cut(line, _CUTS[style]) for line in lines]
+    if len(groups) > 1:  # brackets that group a product, as in `(1+2)(3+4), (5-6)`
+        yield [cut(line, _CUTS["commas"]) for line in cut(text, _CUTS["rows"])]
+
+
+def formula_cells(text: str, size: int) -> list[str]:
+    """The `size` formulas of an undressed list. A space may be a product, so it parts none."""
+    for style in ("commas", "spaced commas"):
+        cells = [cell for line in cut(text, _CUTS["rows"]) for cell in cut(line, _CUTS[style])]
+        if len(cells) == size:
+            return cells
+    raise Unreadable(f"{size} formulas are wanted, with commas between; this has {len(cells)}.")
+
+
+def cut(text: str, separator: re.Pattern[str]) -> list[str]:
+    """The pieces between separators that stand outside all brackets."""
+    pieces, start = [], 0
+    for match in separator.finditer(mask(text)):
+        pieces.append(text[start : match.start()].strip())
+        start = match.end()
+    pieces.append(text[start:].strip())
+    return [piece for piece in pieces if piece]
+
+
+def mask(text: str) -> str:
+    """`text` with every bracketed stretch blanked out, position for position."""
+    pieces, start = [], 0
+    for opening, closing in _groups(text):
+        pieces += [text[start:opening], _MASK * (closing - opening)]
+        start = closing
+    return "".join(pieces) + text[start:]
+
+
+def _groups(text: str) -> list[tuple[int, int]]:
+    groups, opened = [], []
+    for match in _BRACKET.finditer(text):
+        if match[0] in "([{":
+            opened.append(match.start())
+            if len(opened) > MAX_DEPTH:
+                reason = f"Brackets may be nested at most {MAX_DEPTH} deep."
+                raise Unreadable(reason, text, match.start())
+        elif not opened:
+            raise Unreadable("This bracket closes nothing.", text, match.start())
+        else:
+            start = opened.pop()
+            if not opened:
+                groups.append((start, match.end()))
+    if opened:
+        raise Unreadable("This bracket is never closed.", text, opened[-1])
+    return groups

@@ -1,0 +1,125 @@
+"""Chooses the points at which two formulas are compared."""
+
+import random
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import cycle
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.answers.evaluate import evaluate
+from grader.answers.grammar import Tree
+
+Points = dict[str, NDArray[np.float64]]
+
+DOMAINS = ("real", "positive", "unit")
+# The first points are moderate, so that nothing saturates; the rest reach from 0.03 to 10.
+MODERATE = 48
+_WIDE = 32
+_PROBES = 12
+_MAX_LANDMARKS = 8
+_KINKS = ("min", "max", "abs", "relu", "step", "sign", "sqrt")
+
+
+class Features:
+    """What in a formula calls for more than the usual points."""
+
+    def __init__(self, *trees: Tree) -> None:
+        self.kinked = False
+        self.landmarks: set[float] = set()
+        self.rounded = False
+        for tree in trees:
+            if self._constant(tree):
+                self._mark(tree)
+
+    def _constant(self, tree: Tree) -> bool:
+        kind = tree[0]
+        if kind == "variable":
+            return False
+        if kind == "number":
+            # Fifteen digits are a float printed out, not a value that someone means exactly.
+            self.rounded |= len(tree[1]) > 14 and len(tree[1].strip("0.")) > 14
+            return True
+        if kind == "constant":
+            return True
+        self.kinked |= kind in _KINKS
+        first = self._constant(tree[1])
+        if len(tree) == 2:
+            return first
+        second = self._constant(tree[2])
+        if first != second:
+            self._mark(tree[1] if first else tree[2])
+        return first and second
+
+    def _mark(self, tree: Tree) -> None:
+        value = float(tree[1]) if tree[0] == "number" else abs(float(evaluate(tree, {})))
+        if 1e-300 < value < 1e300:
+            self.landmarks.add(value)
+
+    @property
+    def extreme(self) -> bool:
+        """Whether a constant could hide a difference below floating point's resolution."""
+        return any(not 1e-3 < c < 12 or 0 < abs(c - round(c, 3)) < 1e-6 for c in self.landmarks)
+
+
+def usual_points(variables: Mapping[str, str]) -> Points:
+    return {name: _column(i, domain) for i, (name, domain) in enumerate(variables.items())}
+
+
+def probes(variables: Mapping[str, str], features: Features) -> Points | None:
+    """The usual points, and more around the formulas' own constants, where a far kink lies."""
+    if not features.kinked and not features.extreme:
+        return None
+    ranked = sorted(features.landmarks, key=lambda c: (-abs(np.log(c)), c))[:_MAX_LANDMARKS]
+    scales = ranked + [1 / c for c in ranked if not 0.25 <= c <= 4]
+    if features.kinked:
+        scales += [1e-4, 60.0, 1e4]
+    points = {}
+    for i, (name, domain) in enumerate(variables.items()):
+        usual = _column(i, domain)
+        factors, moved = _probe_pattern(i, len(variables) == 1)
+        near = np.outer(scales, factors if domain == "real" else abs(factors))
+        inside = moved & (near < 1) if domain == "unit" else moved
+        points[name] = np.concatenate([usual, np.where(inside, near, usual[:_PROBES]).ravel()])
+    return points
+
+
+def jitter(size: int) -> Iterator[NDArray[np.float64]]:
+    return cycle(_jitter_rows(size))
+
+
+# `random.Random.random` is the one stream that Python promises never to change.
+@cache
+def _column(index: int, domain: str) -> NDArray[np.float64]:
+    uniform = random.Random(index).random
+
+    def spread(count: int) -> NDArray[np.float64]:
+        """One value in each of `count` equal slices of (0, 1), in random order."""
+        order = sorted(range(count), key=lambda _: uniform())
+        return np.array([(k + 0.05 + 0.9 * uniform()) / count for k in order])
+
+    moderate, wide = spread(MODERATE), spread(_WIDE)
+    if domain == "unit":
+        return np.concatenate([0.1 + 0.8 * moderate, 1 / (1 + np.exp(5 - 10 * wide))])
+    signed = 2 * np.concatenate([moderate, wide]) - 1
+    sizes = abs(signed)
+    sizes[:MODERATE] = 0.15 + 1.85 * sizes[:MODERATE]
+    sizes[MODERATE:] = 0.03 * (10 / 0.03) ** sizes[MODERATE:]
+    return np.copysign(sizes, signed) if domain == "real" else sizes
+
+
+@cache
+def _probe_pattern(index: int, alone: bool) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    uniform = random.Random(1000 + index).random
+    sizes = [0.9993, 1.0007, 0.47, 1.13, 2.3, 5.9]
+    factors = [s * size * (1 + 1e-4 * uniform()) for size in sizes for s in (1, -1)]
+    factors.sort(key=lambda _: uniform())
+    return np.array(factors), np.array([alone or uniform() < 0.7 for _ in factors])
+
+
+@cache
+def _jitter_rows(size: int) -> list[NDArray[np.float64]]:
+    uniform = random.Random(size).random
+    noise = np.array([[uniform() - 0.5 for _ in range(size)] for _ in range(13)])
+    return list(2 + 1e-12 * (noise + np.copysign(0.25, noise)))

@@ -1,0 +1,64 @@
+"""Characters and names that mean the same thing, and the dressing around an answer."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from grader.answers.unreadable import Unreadable
+
+GREEK = dict(
+    zip(
+        "αβγδεζηθκλμνξπρστφχψωΔΘΛΣΦΩ",
+        "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau "
+        "phi chi psi omega Delta Theta Lambda Sigma Phi Omega".split(),
+        strict=True,
+    )
+)
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵉʰᵏᵖʳᵗᵘᵛʷˣʸᶻᵀ"
+FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+
+_SAME = {
+    **dict.fromkeys("−–—‐‑‒﹣➖", "-"),
+    **dict.fromkeys("×·⋅∙•∗✕✖⨯", "*"),
+    **dict.fromkeys("÷∕⁄", "/"),
+    **dict.fromkeys("’‘′´`", "'"),
+    **dict.fromkeys("“”„", '"'),
+    **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff", " "),
+    **dict.fromkeys("≈≃≅", "="),
+    **dict.fromkeys("、،", ","),
+    **dict(zip("∣ˆ⟨⟩〈〉【】。٫ɣ⊤⩽⩾", "|^[][][]..γT≤≥", strict=True)),
+}
+_NAME_PARTS = str.maketrans({**GREEK, **dict.fromkeys("_{}\\, ")})
+_EQUALS = re.compile(r"(?<![<>=!])=(?![=>])|\\approx")
+_SECOND_ANSWER = re.compile(r"[;\n]|,\s|,[^\d]|\b(?:or|and)\b")
+_BRACKETED = re.compile(r"\([^()]*\)|\{[^{}]*\}")
+
+
+@lru_cache(maxsize=4096)
+def _fold_character(character: str) -> str:
+    if character in SUPERSCRIPTS or character in FRACTIONS:
+        return character
+    if character.isdecimal():
+        return str(int(character))
+    plain = _SAME.get(character) or unicodedata.normalize("NFKC", character)
+    return _SAME.get(plain, plain) if len(plain) == 1 else character
+
+
+def fold(text: str) -> str:
+    """Plain forms of look-alike characters, one for one so that positions hold."""
+    return text if text.isascii() else "".join(map(_fold_character, text))
+
+
+def bare_name(name: str) -> str:
+    """What `w_1`, `w_{1}` and `w1` have in common, and `γ` and `\\gamma`."""
+    return name.translate(_NAME_PARTS).replace("varepsilon", "epsilon")
+
+
+def final_value(text: str) -> str:
+    """What follows the last equals sign, so `δ = 2*0.25 = 0.5.` is `0.5`."""
+    if "=" in text or "\\approx" in text:
+        *working, text = _EQUALS.split(text)
+        if any(_SECOND_ANSWER.search(_BRACKETED.sub("", piece)) for piece in working[1:]):
+            raise Unreadable("This looks like more than one answer. Give just one.")
+    text = text.strip().rstrip(",;")
+    return text[:-1] if text.endswith(".") and not text.endswith("..") else text

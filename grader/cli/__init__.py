@@ -1,0 +1,52 @@
+"""The command line. Each command is a module here, imported only when it is named."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from grader.errors import InputError
+
+# Each module defines `command`, and imports the engine inside it so that --help stays quick.
+_COMMANDS = (
+    "demo init list solve generate show check grade override extend release report export "
+    "gradebook serve links practice verify"
+).split()
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in _COMMANDS if find_spec(f"{__name__}.{name}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _Refusal(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise _Refusal(f"{place}{error.strerror or error}.") from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ml-grader")
+def main() -> None:
+    """Give each student their own problem set, and mark the answers.
+
+    \b
+    Example:
+      grader demo
+    """

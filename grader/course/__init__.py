@@ -1,0 +1,1 @@
+"""A quiz issued to a class: its record, submissions and grades."""

@@ -1,0 +1,157 @@
+"""The stored record of an issued quiz: one SQLite file."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct
+
+from grader.course.quiz import Quiz
+from grader.course.students import Student
+from grader.errors import InputError, suggest
+from grader.exercise.bank import load_exercise
+from grader.exercise.model import Exercise, Variant
+
+FORMAT = 1
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE students (id TEXT PRIMARY KEY, token TEXT UNIQUE NOT NULL, data BLOB NOT NULL);
+CREATE TABLE aliases (alias TEXT, student TEXT, PRIMARY KEY (alias, student)) WITHOUT ROWID;
+CREATE TABLE variants (student TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE submissions (
+    id INTEGER PRIMARY KEY, student TEXT NOT NULL, time TEXT NOT NULL, answers BLOB NOT NULL,
+    nonce TEXT NOT NULL, UNIQUE (student, nonce));
+CREATE TABLE drafts (student TEXT PRIMARY KEY, answers BLOB NOT NULL);
+CREATE TABLE overrides (
+    id INTEGER PRIMARY KEY, student TEXT NOT NULL, label TEXT NOT NULL, score REAL,
+    reason TEXT NOT NULL, time TEXT NOT NULL);
+CREATE TABLE extensions (
+    id INTEGER PRIMARY KEY, student TEXT NOT NULL, due TEXT NOT NULL, reason TEXT NOT NULL,
+    time TEXT NOT NULL);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_VARIANTS = msgspec.msgpack.Decoder(list[Variant])
+_STUDENT = msgspec.json.Decoder(Student)
+
+
+class Attempt(Struct):
+    """One set of answers, by label, from the web or a file. `lines` are the file's, by label."""
+
+    student: str
+    answers: dict[str, str]
+    source: str
+    time: datetime | None = None
+    lines: dict[str, int] = {}
+
+
+class Record:
+    """DIR/instructor/record.sqlite. Write inside `with record.db:`. One per thread."""
+
+    def __init__(self, folder: Path, create: bool = False) -> None:
+        self.folder = folder
+        self.path = folder / "instructor" / "record.sqlite"
+        if not create and not self.path.is_file():
+            raise InputError("No quiz was issued here. Give the --out folder of generate.", folder)
+        try:
+            self.db = sqlite3.connect(self.path, timeout=60)
+            version = self.db.execute("PRAGMA user_version").fetchone()[0]
+            if create and not version:
+                self.db.executescript(_SCHEMA)
+            elif version != FORMAT:
+                reason = f"The record has format {version}, and this version reads {FORMAT}."
+                raise InputError(f"{reason} Upgrade ml-grader, or rerun generate.", self.path)
+        except sqlite3.Error as error:
+            raise InputError(f"Cannot open it ({error}). Restore a backup.", self.path) from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    def setting(self, name: str) -> str | None:
+        row = self.db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+        return None if row is None else str(row[0])
+
+    def store_setting(self, name: str, value: str) -> None:
+        self.db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    @cached_property
+    def quiz(self) -> Quiz:
+        stored = self.setting("quiz")
+        if stored is None:
+            raise InputError("Issuing was interrupted. Run generate again.", self.folder)
+        return msgspec.json.decode(stored, type=Quiz)
+
+    @cached_property
+    def course(self) -> Path:
+        """The folder of the quiz file, from which the instructor's own files are named."""
+        return (self.folder / (self.setting("course") or ".")).resolve()
+
+    def exercise(self, name: str) -> Exercise[Any]:
+        return load_exercise(name, self.course)
+
+    def students(self) -> list[Student]:
+        """In the order of issue, dropped ones included."""
+        rows = self.db.execute("SELECT data FROM students ORDER BY rowid")
+        return [_STUDENT.decode(data) for (data,) in rows]
+
+    def matching(self, alias: str) -> list[Student]:
+        """Everyone who has `alias` as an ID, login, e-mail or number, in any case."""
+        rows = self.db.execute(
+            "SELECT data FROM aliases JOIN students ON id = student WHERE alias = ?",
+            (alias.strip().casefold(),),
+        )
+        found = [_STUDENT.decode(data) for (data,) in rows]
+        return [student for student in found if student.id == alias.strip()] or found
+
+    def student(self, alias: str) -> Student:
+        found = self.matching(alias)
+        if len(found) != 1:
+            remedy = suggest(alias, [student.id for student in found or self.students()])
+            raise InputError(f"{alias} names {len(found) or 'no'} students of this quiz; {remedy}")
+        return found[0]
+
+    def store_student(self, student: Student) -> None:
+        self.db.execute(
+            "INSERT INTO students VALUES (?, ?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET token = excluded.token, data = excluded.data",
+            (student.id, student.token, msgspec.json.encode(student)),
+        )
+        aliases = {student.id, *student.identifiers.values()}
+        rows = [(alias.casefold(), student.id) for alias in aliases]
+        self.db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", rows)
+
+    def variants(self, student: str) -> list[Variant]:
+        row = self.db.execute("SELECT data FROM variants WHERE student = ?", (student,)).fetchone()
+        return _VARIANTS.decode(row[0])
+
+    def store_variants(self, student: str, variants: Sequence[Variant]) -> None:
+        data = msgspec.msgpack.encode(variants)
+        self.db.execute("REPLACE INTO variants VALUES (?, ?)", (student, data))
+
+    def attempts(self, student: str | None = None) -> Iterable[Attempt]:
+        """What was submitted on the web, oldest first."""
+        where, values = ("", ()) if student is None else ("WHERE student = ?", (student,))
+        query = f"SELECT id, student, time, answers FROM submissions {where} ORDER BY id"
+        for number, who, time, answers in self.db.execute(query, values).fetchall():
+            when = datetime.fromisoformat(time)
+            yield Attempt(who, msgspec.json.decode(answers), f"web submission {number}", when)
+
+    def overrides(self, student: str) -> dict[str, tuple[float, str]]:
+        """The score and reason now in force, by label. The label "" is the whole quiz."""
+        query = "SELECT label, score, reason FROM overrides WHERE student = ? ORDER BY id"
+        latest = {label: (x, why) for label, x, why in self.db.execute(query, (student,))}
+        return {label: entry for label, entry in latest.items() if entry[0] is not None}
+
+    def extension(self, student: str) -> datetime | None:
+        query = "SELECT due FROM extensions WHERE student = ? ORDER BY id DESC LIMIT 1"
+        row = self.db.execute(query, (student,)).fetchone()
+        return None if row is None else datetime.fromisoformat(row[0])

@@ -1,0 +1,1 @@
+"""The exercise model: givens drawn once, one solve function, replayed."""

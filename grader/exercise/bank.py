@@ -1,0 +1,80 @@
+"""Finds exercises: ours by ID, an instructor's by the path of its module."""
+
+import hashlib
+import importlib
+import sys
+import traceback
+from copy import copy
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.errors import ExerciseError, InputError, suggest
+from grader.exercise.model import Exercise
+
+_PACKAGE = "grader.exercises"
+_TOPICS = ("perceptron", "network", "backprop", "descent", "conv", "pool", "attention", "mdp", "q")
+
+
+@cache
+def exercise_ids() -> list[str]:
+    """The bank in teaching order. An exercise is a module with a template of the same name."""
+    spec = find_spec(_PACKAGE)
+    assert spec is not None and spec.origin is not None
+    templates = Path(spec.origin).parent.glob("*/*.md")
+    found = [path for path in templates if path.with_suffix(".py").exists()]
+    found.sort(key=lambda path: (_TOPICS.index(path.parent.name), path.stem))
+    return [f"{path.parent.name}.{path.stem.replace('_', '-')}" for path in found]
+
+
+def is_own(name: str) -> bool:
+    return name.endswith(".py")
+
+
+def load_exercise(name: str, folder: Path = Path()) -> Exercise[Any]:
+    """`name` is an ID such as conv.1d, or a path ending in .py, taken from `folder`."""
+    return _own(name, (folder / name).resolve()) if is_own(name) else _built_in(name)
+
+
+@cache
+def _built_in(name: str) -> Exercise[Any]:
+    if name not in exercise_ids():
+        raise InputError(f"There is no exercise {name}; {suggest(name, exercise_ids())}")
+    return _adopt(importlib.import_module(f"{_PACKAGE}.{name.replace('-', '_')}"), name)
+
+
+@cache
+def _own(name: str, path: Path) -> Exercise[Any]:
+    for file in (path, path.with_suffix(".md")):
+        if not file.is_file():
+            raise InputError(
+                f"There is no file {file}. An exercise of your own is a .py file and a .md file "
+                "of the same name, named by its path from the quiz file."
+            )
+    # The folder becomes a package of its own, so that `from .solver import ...` works.
+    package = "grader_course_" + hashlib.sha256(bytes(path.parent)).hexdigest()[:12]
+    sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(path.parent)]
+    importlib.invalidate_caches()
+    try:
+        module = importlib.import_module(f"{package}.{path.stem}")
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        raise ExerciseError(f"{type(error).__name__}: {error}", path, line) from error
+    return _adopt(module, name)
+
+
+def _adopt(module: ModuleType, name: str) -> Exercise[Any]:
+    path = Path(str(module.__file__))
+    exercise = getattr(module, "exercise", None)
+    if not isinstance(exercise, Exercise):
+        raise ExerciseError("End the module with exercise = Exercise(title, draw, solve).", path)
+    if "return" not in exercise.draw.__annotations__:
+        raise ExerciseError("Say what draw returns: def draw(rng: Draw) -> YourGivens:", path)
+    # A copy, since one file may go by two paths.
+    exercise = copy(exercise)
+    exercise.id, exercise.path, exercise.namespace = name, path, vars(module)
+    return exercise

@@ -1,0 +1,77 @@
+"""All of an exercise's randomness."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeVar
+
+from grader.exercise.conventions import Conventions
+
+Difficulty = Literal["easy", "medium", "hard"]
+DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
+
+T = TypeVar("T")
+
+
+class Unsound(Exception):
+    """These givens make a poor question, so others are drawn. The message says why."""
+
+
+class Draw:
+    """Seeded random numbers that suit a hand calculator, as plain Python values."""
+
+    def __init__(
+        self,
+        seed: str,
+        difficulty: Difficulty,
+        conventions: Conventions,
+        pinned: Mapping[str, Any],
+    ) -> None:
+        self._random = random.Random(seed)
+        self.difficulty = difficulty
+        self.conventions = conventions
+        # These replace whatever is drawn; read them to draw the rest to fit.
+        self.pinned = pinned
+
+    def by_difficulty(self, easy: T, medium: T, hard: T) -> T:
+        return (easy, medium, hard)[DIFFICULTIES.index(self.difficulty)]
+
+    def number(self, low: float, high: float, step: float = 1, *, zero: bool = True) -> float:
+        """One of low, low + step, ..., high."""
+        count = round((high - low) / step) + 1
+        for _ in range(100):
+            value = round(low + step * int(self._random.random() * count), 9) + 0.0
+            if zero or value:
+                return value
+        raise ValueError(f"There is no number but 0 from {low} to {high}.")
+
+    def integer(self, low: int, high: int, *, zero: bool = True) -> int:
+        """From `low` to `high`, both included."""
+        return int(self.number(low, high, zero=zero))
+
+    def vector(
+        self, size: int, low: float, high: float, step: float = 1, *, zero: bool = True
+    ) -> list[float]:
+        return [self.number(low, high, step, zero=zero) for _ in range(size)]
+
+    def matrix(
+        self, rows: int, cols: int, low: float, high: float, step: float = 1, *, zero: bool = True
+    ) -> list[list[float]]:
+        return [self.vector(cols, low, high, step, zero=zero) for _ in range(rows)]
+
+    def pick(self, options: Sequence[T]) -> T:
+        return self._random.choice(options)
+
+    def sample(self, options: Sequence[T], count: int) -> list[T]:
+        """`count` different options, in random order."""
+        return self._random.sample(options, count)
+
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        return self.sample(options, len(options))
+
+    def chance(self, probability: float = 0.5) -> bool:
+        return self._random.random() < probability
+
+    def require(self, condition: object, reason: str = "a requirement of draw()") -> None:
+        """Draw again unless `condition` holds."""
+        if not condition:
+            raise Unsound(reason)

@@ -1,0 +1,85 @@
+"""The base class of an exercise's givens, and the checks on givens from outside."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from grader.errors import suggest
+
+MAX_GIVEN_NUMBERS = 100_000
+MAX_GIVEN_MAGNITUDE = 1e12
+
+Vector = Annotated[list[float], Meta(min_length=1)]
+Matrix = Annotated[list[Vector], Meta(min_length=1)]
+
+
+class Givens(msgspec.Struct, forbid_unknown_fields=True):
+    """Subclass with one annotated field per given. Raise ValueError in `__post_init__` to refuse.
+
+    When every field without a default is pinned, nothing is drawn and the defaults apply.
+    """
+
+
+G = TypeVar("G", bound=Givens)
+
+_NAME = re.compile(r"[\w(][\w (),.'+-]{0,39}")
+
+
+def check_names(what: str, names: list[str]) -> None:
+    """Refuse names of states, actions and the like that could not be typed in an answer."""
+    for name in names:
+        if not _NAME.fullmatch(name) or name != name.strip() or name.count("(") != name.count(")"):
+            raise ValueError(
+                f"“{name[:50]}” cannot name {what}: use up to 40 letters, digits and spaces."
+            )
+
+
+def check_rectangular(name: str, rows: list[list[float]]) -> None:
+    if len({len(row) for row in rows}) > 1:
+        raise ValueError(f"The rows of {name} must all have the same length.")
+
+
+def to_plain(value: Any) -> Any:
+    """`value` as JSON holds it, so that what is solved is exactly what is stored."""
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=lambda array: array.tolist()))
+
+
+def check_pinned(kind: type[Givens], pinned: Mapping[str, Any]) -> None:
+    for name in pinned:
+        if name not in kind.__struct_fields__:
+            raise ValueError(f"There is no given {name}; {suggest(name, kind.__struct_fields__)}")
+    for count, number in enumerate(numbers_in(pinned)):
+        if not (math.isfinite(number) and abs(number) <= MAX_GIVEN_MAGNITUDE):
+            raise ValueError(f"Givens must be finite and at most {MAX_GIVEN_MAGNITUDE:g} in size.")
+        if count >= MAX_GIVEN_NUMBERS:
+            raise ValueError(f"Givens may hold at most {MAX_GIVEN_NUMBERS:,} numbers.")
+
+
+def is_complete(kind: type[Givens], pinned: Mapping[str, Any]) -> bool:
+    required = len(kind.__struct_fields__) - len(kind.__struct_defaults__)
+    return bool(pinned) and all(name in pinned for name in kind.__struct_fields__[:required])
+
+
+def build(kind: type[G], values: Mapping[str, Any]) -> G:
+    try:
+        return msgspec.convert(values, kind)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).replace("`", "").partition(" - at $.")
+        raise ValueError(f"{place}: {problem}." if place else problem) from None
+
+
+def numbers_in(value: Any) -> Iterator[float]:
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            if type(item) is float:
+                yield item
+            else:
+                yield from numbers_in(item)
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        yield value

@@ -1,0 +1,87 @@
+"""An exercise, and one issued variant of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, get_type_hints
+
+from msgspec import Struct
+
+from grader.answers.kinds import Entries, Kind
+from grader.exercise.conventions import CONVENTIONS, Value
+from grader.exercise.draw import Draw
+from grader.exercise.givens import G
+from grader.exercise.work import Work
+
+
+@dataclass(eq=False)
+class Exercise(Generic[G]):
+    """Assign one to `exercise` in a module, and put its text in a Markdown file beside it.
+
+    `mistakes` maps each name that `solve` passes to `work.slips` to its feedback, which must not
+    give the key away. Where two mistakes give the same answer, the earlier one names it.
+    """
+
+    title: str
+    draw: Callable[[Draw], G]
+    solve: Callable[[G, Work], None]
+    mistakes: Mapping[str, str] = field(default_factory=dict)
+    conventions: Sequence[str] = ()
+    decimals: int = 4
+    # Set on loading.
+    id: str = field(default="", init=False)
+    path: Path = field(default_factory=Path, init=False)
+    namespace: Mapping[str, Any] = field(default_factory=dict, init=False)
+
+    @property
+    def topic(self) -> str:
+        return self.path.parent.name
+
+    @cached_property
+    def givens(self) -> type[G]:
+        kind: type[G] = get_type_hints(self.draw)["return"]
+        return kind
+
+    @cached_property
+    def other_conventions(self) -> dict[str, tuple[str, Value]]:
+        """The convention and value behind each mistake that follows another course's rule."""
+        return {
+            mistake: (name, value)
+            for name in self.conventions
+            for value, (mistake, _) in CONVENTIONS[name].items()
+        }
+
+    @cached_property
+    def feedback(self) -> dict[str, str]:
+        """Every mistake's feedback, by name."""
+        rules = self.other_conventions.items()
+        standard = {mistake: CONVENTIONS[name][value][1] for mistake, (name, value) in rules}
+        return {**self.mistakes} | {k: v for k, v in standard.items() if k not in self.mistakes}
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    """One asked step. `tolerance` has an entry for each of the key's, or none if all is exact."""
+
+    step: str
+    kind: Kind
+    key: Entries
+    tolerance: tuple[float, ...] = ()
+    weight: float = 1
+    # Many answers are right, and `key` is only an example.
+    judged: bool = False
+
+    @property
+    def answer(self) -> str:
+        return self.kind.write(self.key)
+
+
+class Variant(Struct, frozen=True, omit_defaults=True):
+    """All that is stored of a question, and all that is needed to replay it."""
+
+    exercise: str
+    givens: dict[str, Any]
+    conventions: dict[str, Value]
+    decimals: int
+    parts: tuple[Part, ...]
+    derivatives: dict[str, str] = {}

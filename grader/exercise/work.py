@@ -1,0 +1,333 @@
+"""What a solve function writes its steps on.
+
+Each method records a step and returns the value that the next line should go on with: the
+computed one, a rounded one, or a student's own, depending on why the function is being run.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import IntEnum
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike
+
+from grader.answers.evaluate import value_at
+from grader.answers.kinds import (
+    Choice,
+    Choices,
+    Entries,
+    Formulas,
+    Interval,
+    Kind,
+    Numeric,
+    Policy,
+    known_tree,
+)
+from grader.answers.numbers import round_half_away
+from grader.exercise.conventions import Conventions
+
+T = TypeVar("T")
+# Given a design (an array, or None for "none"), says what is wrong with it; None if it works.
+Judge = Callable[[Any], str | None]
+
+
+class Rounding(IntEnum):
+    NOTHING = 0
+    ANSWERS = 1
+    EVERYTHING = 2
+
+
+class Step(Struct):
+    kind: Kind
+    entries: Entries
+    asked: bool = True
+    weight: float = 1
+    tolerance: float | None = None
+    judge: Judge | None = None
+    # Rebuilds the author's own type of value from entries, where that is not an array.
+    restore: Callable[[Any], Any] | None = None
+
+    @property
+    def value(self) -> Any:
+        return self.value_of(self.entries)
+
+    def value_of(self, entries: Entries) -> Any:
+        if self.restore:
+            return self.restore(entries)
+        assert isinstance(self.kind, Numeric)
+        if not entries and self.kind.or_none:
+            return None
+        array = np.array(entries, dtype=int if self.kind.whole else float)
+        return array.reshape(self.kind.shape) if self.kind.shape else array.item()
+
+
+class Finished(BaseException):
+    """Ends a replay once the last step of interest is known."""
+
+
+class Work:
+    def __init__(
+        self,
+        conventions: Conventions,
+        decimals: int,
+        derivatives: dict[str, str],
+        *,
+        slip: str | None = None,
+        handed: Mapping[str, Entries] | None = None,
+        from_student: bool = False,
+        rounding: Rounding = Rounding.NOTHING,
+        until: str | None = None,
+    ) -> None:
+        self._conventions = conventions
+        self._decimals = decimals
+        self._derivatives = derivatives
+        self._slip = slip
+        self._handed = handed or {}
+        self._from_student = from_student
+        self._rounding = rounding
+        self._until = until
+        self.steps: dict[str, Step] = {}
+        self.shown: dict[str, Any] = {}
+        self.consulted: set[str] = set()
+        self.unmet: list[str] = []
+        self.roundable = False
+
+    def slips(self, mistake: str) -> bool:
+        """True in the one replay that makes this named mistake."""
+        self.consulted.add(mistake)
+        return mistake == self._slip
+
+    def convention(self, name: str) -> Any:
+        """The course's choice. An answer under another choice becomes a named mistake."""
+        if name not in self._conventions:
+            raise KeyError(f"list {name} in the Exercise's conventions")
+        return self._conventions[name]
+
+    def require(self, condition: object, reason: str = "a requirement of solve()") -> None:
+        """Draw other givens unless `condition` holds. Pinned givens are used regardless."""
+        if not condition:
+            self.unmet.append(reason)
+
+    def show(self, **values: Any) -> None:
+        """Hand values to the template, as they are."""
+        self.shown.update(values)
+
+    def step(
+        self,
+        name: str,
+        value: T,
+        *,
+        names: Sequence[str] = (),
+        columns: Sequence[str] = (),
+        weight: float = 1,
+        tolerance: float | None = None,
+    ) -> T:
+        """Ask for a number, vector or matrix. `names` label the entries, or a matrix's rows."""
+        shape, entries = _flatten(value)
+        kind = Numeric(shape, names=tuple(names), columns=tuple(columns))
+        return self._numeric(name, Step(kind, entries, True, weight, tolerance), value)
+
+    def note(self, name: str, value: T) -> T:
+        """A number or array that is not asked for, but that a student would write down."""
+        shape, entries = _flatten(value)
+        self.roundable = True
+        return self._numeric(name, Step(Numeric(shape), entries, asked=False), value)
+
+    def rounded(self, value: T) -> T:
+        """Mark a nameless value, such as the terms of a sum, as one that a student may round."""
+        self.roundable = True
+        if self._rounding < Rounding.EVERYTHING:
+            return value
+        shape, entries = _flatten(value)
+        return cast(T, Step(Numeric(shape), ()).value_of(self._round(entries)))
+
+    def entry(self, name: str, index: int, value: float) -> float:
+        """Entry `index` of the coming step `name`, for when its later entries build on it."""
+        self.roundable = True
+        if self._from_student and (handed := self._handed.get(name)):
+            return cast(float, handed[index])
+        return round_half_away(value, self._decimals) if self._rounding else value
+
+    def count(self, name: str, value: T, *, names: Sequence[str] = (), weight: float = 1) -> T:
+        """Ask for a whole number, or a vector or matrix of them."""
+        shape, entries = _flatten(value)
+        kind = Numeric(shape, whole=True, names=tuple(names))
+        return self._numeric(name, Step(kind, entries, weight=weight), value)
+
+    def table(self, name: str, value: T, states: Sequence[str], *, weight: float = 1) -> T:
+        """Ask for a number for each state. `value` is a vector in the order of `states`."""
+        shape, entries = _flatten(value)
+        kind = Numeric(shape, names=tuple(states), table=True)
+        return self._numeric(name, Step(kind, entries, weight=weight), value)
+
+    def action_table(
+        self, name: str, value: Mapping[str, Mapping[str, float]], *, weight: float = 1
+    ) -> dict[str, dict[str, float]]:
+        """Ask for a number for each state and action: {state: {action: number}}."""
+        pairs = [(state, action) for state, row in value.items() for action in row]
+
+        def restore(entries: Sequence[float]) -> dict[str, dict[str, float]]:
+            table: dict[str, dict[str, float]] = {}
+            for (state, action), number in zip(pairs, entries, strict=True):
+                table.setdefault(state, {})[action] = number
+            return table
+
+        kind = Numeric((len(pairs),), names=tuple(f"({s}, {a})" for s, a in pairs), table=True)
+        entries = tuple(float(value[state][action]) for state, action in pairs)
+        step = Step(kind, entries, weight=weight, restore=restore)
+        return self._numeric(name, step, restore(entries))
+
+    def design(
+        self,
+        name: str,
+        example: ArrayLike | None,
+        judge: Judge,
+        *,
+        shape: tuple[int, ...] | None = None,
+        names: Sequence[str] = (),
+        columns: Sequence[str] = (),
+        weight: float = 1,
+    ) -> Any:
+        """Ask for any numbers that `judge` finds no fault with.
+
+        Give `shape` to allow the answer "none", which `example` and `judge` know as None.
+        """
+        own_shape, entries = ((), ()) if example is None else _flatten(example)
+        kind = Numeric(
+            shape or own_shape, names=tuple(names), columns=tuple(columns), or_none=bool(shape)
+        )
+        return self._other(name, Step(kind, entries, weight=weight, judge=judge))
+
+    def choice(
+        self, name: str, right: str | Iterable[str], options: Sequence[str], *, weight: float = 1
+    ) -> str:
+        """Ask for one of `options`. Give several as `right` where they tie."""
+        step = Step(Choice(tuple(options)), (_tied(right, options),), weight=weight)
+        step.restore = lambda entries: entries[0][0]
+        return cast(str, self._other(name, step))
+
+    def choices(
+        self, name: str, right: Iterable[str], options: Sequence[str], *, weight: float = 1
+    ) -> list[str]:
+        """Ask for all of `options` that apply."""
+        chosen = set(right)
+        entries = tuple(float(option in chosen) for option in options)
+        step = Step(Choices(tuple(options)), entries, weight=weight)
+        step.restore = lambda ticks: [o for o, on in zip(options, ticks, strict=True) if on]
+        return cast(list[str], self._other(name, step))
+
+    def policy(
+        self,
+        name: str,
+        best: Mapping[str, str | Iterable[str]],
+        actions: Sequence[str],
+        *,
+        weight: float = 1,
+    ) -> dict[str, str]:
+        """Ask for an action in each state. `best` gives each state's action, or its tied ones."""
+        states = tuple(best)
+        entries = tuple(_tied(right, actions) for right in best.values())
+        step = Step(Policy(states, tuple(actions)), entries, weight=weight)
+        step.restore = lambda chosen: {s: a[0] for s, a in zip(states, chosen, strict=True)}
+        return cast(dict[str, str], self._other(name, step))
+
+    def interval(
+        self,
+        name: str,
+        low: float,
+        high: float,
+        brackets: str = "()",
+        *,
+        within: tuple[float, float] = (-math.inf, math.inf),
+        weight: float = 1,
+    ) -> tuple[float, float]:
+        """Ask for an interval. `within` is the range that the question takes for granted."""
+        step = Step(Interval(within=within), (float(low), float(high), brackets), weight=weight)
+        step.restore = lambda ends: (max(ends[0], within[0]), min(ends[1], within[1]))
+        return cast(tuple[float, float], self._other(name, step))
+
+    def formula(
+        self,
+        name: str,
+        key: str,
+        variables: Mapping[str, str],
+        *,
+        where: Mapping[str, str] | None = None,
+        weight: float = 1,
+    ) -> str:
+        """Ask for a formula. Returns its text in brackets, ready to go into a larger one."""
+        kind = Formulas(tuple(variables.items()), tuple((where or {}).items()))
+        step = Step(kind, (key,), weight=weight, restore=lambda texts: texts[0])
+        return f"({self._other(name, step)})"
+
+    def formulas(
+        self,
+        name: str,
+        keys: Sequence[str],
+        variables: Mapping[str, str],
+        *,
+        where: Mapping[str, str] | None = None,
+        weight: float = 1,
+    ) -> list[str]:
+        """Ask for a list of formulas."""
+        kind = Formulas(tuple(variables.items()), tuple((where or {}).items()), len(keys))
+        step = Step(kind, tuple(keys), weight=weight, restore=list)
+        return [f"({text})" for text in self._other(name, step)]
+
+    def derivative(self, formula: str, variable: str, variables: Iterable[str]) -> str:
+        """SymPy's derivative of `formula`, in brackets. It is stored, so marking needs no SymPy.
+
+        `formula` must come from the givens alone, never from what an asked step returned.
+        """
+        entry = f"{variable}:{formula}"
+        if entry not in self._derivatives:
+            if self._from_student:
+                raise LookupError(f"No stored derivative of {formula} by {variable}.")
+            from grader.exercise.derivatives import differentiate  # SymPy is slow to import
+
+            self._derivatives[entry] = differentiate(formula, variable, tuple(variables))
+        return f"({self._derivatives[entry]})"
+
+    def evaluate(self, formula: str, values: Mapping[str, float]) -> float:
+        """The value of `formula`. `values` must name all of its variables."""
+        return value_at(known_tree(formula, tuple(values)), values)
+
+    def _record(self, name: str, step: Step) -> None:
+        if name in self.steps:
+            raise KeyError(f"two steps are named {name}")
+        self.steps[name] = step
+        if name == self._until:
+            raise Finished
+
+    def _other(self, name: str, step: Step) -> Any:
+        self._record(name, step)
+        return step.value_of(self._handed.get(name, step.entries))
+
+    def _numeric(self, name: str, step: Step, value: T) -> T:
+        self._record(name, step)
+        handed = self._handed.get(name)
+        if handed is None or len(handed) != len(step.entries):
+            if self._rounding < (Rounding.ANSWERS if step.asked else Rounding.EVERYTHING):
+                return value
+            handed = self._round(step.entries)
+        result = step.value_of(handed)
+        return cast(T, result.tolist() if isinstance(value, list | tuple) else result)
+
+    def _round(self, entries: Entries) -> Entries:
+        return tuple(round_half_away(cast(float, x), self._decimals) for x in entries)
+
+
+def _flatten(value: Any) -> tuple[tuple[int, ...], Entries]:
+    if isinstance(value, float | int):
+        return (), (float(value),)
+    array = np.asarray(value, dtype=float)
+    return array.shape, tuple(array.ravel().tolist())
+
+
+def _tied(right: str | Iterable[str], options: Sequence[str]) -> tuple[str, ...]:
+    tied = (right,) if isinstance(right, str) else tuple(right)
+    if not tied or not set(tied) <= set(options):
+        raise KeyError(f"the right answer {tied} is not among the options {options}")
+    return tied

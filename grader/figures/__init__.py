@@ -1,0 +1,1 @@
+"""Figures for exercises: a canvas, and the diagrams that are drawn on it."""

@@ -1,0 +1,212 @@
+"""The shapes that every figure is made of: black, white and grey, written straight to SVG."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+from itertools import combinations, pairwise
+from typing import Literal
+
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]
+Anchor = Literal["start", "middle", "end"]
+
+INK, GREY, LIGHT, WHITE = "#111", "#8a8a8a", "#e2e2e2", "#fff"
+FONT_SIZE = 14
+_MARGIN = 6
+_HEAD = 8
+# In a label, *x* is italic, _{1} or _1 a subscript and ^{(2)} a superscript.
+_MARKUP = re.compile(r"\\(.)|\*([^*]+)\*|([_^])(?:\{([^{}]*)\}|(\w))|([^\\*_^]+|.)")
+_MINUS = re.compile(r"(?<![A-Za-z])-(?=[\d.])")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`alt` must be enough to solve the question without the picture."""
+
+    svg: str
+    alt: str
+    width: float
+    height: float
+    labels: tuple[tuple[str, Box], ...] = ()
+
+    def collisions(self) -> list[tuple[str, str]]:
+        """The pairs of labels that overlap."""
+        pairs = combinations(self.labels, 2)
+        return [(a, b) for (a, one), (b, other) in pairs if overlap(one, other)]
+
+
+def overlap(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+def literal(text: str) -> str:
+    """A name from the givens as a label, with no markup read into it."""
+    return re.sub(r"([\\*_^])", r"\\\1", text)
+
+
+def label_box(at: Point, label: str, size: float = FONT_SIZE, anchor: Anchor = "middle") -> Box:
+    """The room that `Canvas.text` would take."""
+    width = _typeset(label)[1] * size
+    left = at[0] - {"start": 0, "middle": width / 2, "end": width}[anchor]
+    return left, at[1] - 0.5 * size, left + width, at[1] + 0.5 * size
+
+
+class Canvas:
+    """Units are CSS pixels and y runs down. The figure is cropped to what is drawn."""
+
+    def __init__(self) -> None:
+        self._shapes: list[str] = []
+        self._texts: list[str] = []
+        self._extent: list[Point] = []
+        self.labels: list[tuple[str, Box]] = []
+
+    def line(
+        self, *points: Point, colour: str = INK, width: float = 1.2, dashed: bool = False
+    ) -> None:
+        self._path(points, f"M{_join(points)}", "none", colour, width, dashed)
+
+    def polygon(self, *points: Point, fill: str = LIGHT, colour: str = "none") -> None:
+        self._path(points, f"M{_join(points)}Z", fill, colour)
+
+    def rectangle(
+        self,
+        corner: Point,
+        size: Point,
+        *,
+        fill: str = WHITE,
+        colour: str = INK,
+        width: float = 1.2,
+        dashed: bool = False,
+    ) -> None:
+        far = corner[0] + size[0], corner[1] + size[1]
+        shape = f"M{_join([corner])}h{size[0]:g}v{size[1]:g}h{-size[0]:g}Z"
+        self._path((corner, far), shape, fill, colour, width, dashed)
+
+    def circle(
+        self, centre: Point, radius: float, *, fill: str = WHITE, width: float = 1.2
+    ) -> None:
+        x, y = centre
+        self._extent += [(x - radius, y - radius), (x + radius, y + radius)]
+        self._shapes.append(
+            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:g}" fill="{fill}" stroke="{INK}"'
+            f' stroke-width="{width:g}"/>'
+        )
+
+    def arrow(
+        self,
+        start: Point,
+        *rest: Point,
+        colour: str = INK,
+        width: float = 1.2,
+        dashed: bool = False,
+    ) -> None:
+        """To the last point: straight, or a Bézier curve through one or two control points."""
+        *controls, tip = rest
+        before = controls[-1] if controls else start
+        length = math.dist(before, tip) or 1
+        dx, dy = (tip[0] - before[0]) / length * _HEAD, (tip[1] - before[1]) / length * _HEAD
+        x, y = tip[0] - dx, tip[1] - dy
+        shape = f"M{_join([start])}{'LQC'[len(controls)]}{_join([*controls, (x, y)])}"
+        along = [on_curve((start, *rest), t) for t in (0.3, 0.5, 0.7) if controls]
+        self._path((start, tip, *along), shape, "none", colour, width, dashed)
+        self.polygon(tip, (x - 0.4 * dy, y + 0.4 * dx), (x + 0.4 * dy, y - 0.4 * dx), fill=colour)
+
+    def text(
+        self,
+        at: Point,
+        label: str,
+        *,
+        size: float = FONT_SIZE,
+        anchor: Anchor = "middle",
+        backed: bool = False,
+        bold: bool = False,
+        colour: str = INK,
+    ) -> None:
+        """A label centred on `at` vertically. `backed` blanks out the lines behind it."""
+        left, top, right, bottom = box = label_box(at, label, size, anchor)
+        self.labels.append((label, box))
+        self._extent += [(left, top), (right, bottom)]
+        if backed:
+            shape = f"M{left - 2:.1f} {top:.1f}H{right + 2:.1f}V{bottom:.1f}H{left - 2:.1f}Z"
+            self._texts.append(f'<path d="{shape}" fill="{WHITE}"/>')
+        style = f' font-size="{size:g}"' * (size != FONT_SIZE) + ' font-weight="bold"' * bold
+        style += f' text-anchor="{anchor}"' * (anchor != "middle")
+        style += f' fill="{colour}"' * (colour != INK)
+        position = f'x="{at[0]:.1f}" y="{at[1] + 0.33 * size:.1f}"'
+        self._texts.append(f"<text {position}{style}>{_typeset(label)[0]}</text>")
+
+    def is_free(self, box: Box) -> bool:
+        """Whether no label so far overlaps `box`."""
+        return not any(overlap(box, taken) for _, taken in self.labels)
+
+    def figure(self, alt: str) -> Figure:
+        xs, ys = zip(*self._extent, strict=True)
+        left, top = math.floor(min(xs)) - _MARGIN, math.floor(min(ys)) - _MARGIN
+        width, height = math.ceil(max(xs)) + _MARGIN - left, math.ceil(max(ys)) + _MARGIN - top
+        svg = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} {top} {width} {height}"'
+            f' width="{width}" height="{height}" font-size="{FONT_SIZE}" fill="{INK}"'
+            ' font-family="Libertinus Serif, STIX Two Text, Times New Roman, serif"'
+            f' text-anchor="middle">{"".join(self._shapes)}{"".join(self._texts)}</svg>'
+        )
+        return Figure(svg, alt, width, height, tuple(self.labels))
+
+    def _path(
+        self,
+        extent: tuple[Point, ...],
+        shape: str,
+        fill: str,
+        colour: str,
+        width: float = 1.2,
+        dashed: bool = False,
+    ) -> None:
+        self._extent += extent
+        stroke = "" if colour == "none" else f' stroke="{colour}" stroke-width="{width:g}"'
+        dashes = ' stroke-dasharray="5 4"' * dashed
+        self._shapes.append(f'<path d="{shape}" fill="{fill}"{stroke}{dashes}/>')
+
+
+def on_curve(points: tuple[Point, ...], t: float) -> Point:
+    """The point at `t`, from 0 to 1, of the line or Bézier curve that `Canvas.arrow` draws."""
+    while len(points) > 1:
+        points = tuple(
+            (a[0] + t * (b[0] - a[0]), a[1] + t * (b[1] - a[1])) for a, b in pairwise(points)
+        )
+    return points[0]
+
+
+def toward(start: Point, end: Point, distance: float) -> Point:
+    """The point `distance` from `start` on the way to `end`, such as a circle's edge."""
+    return on_curve((start, end), distance / (math.dist(start, end) or 1))
+
+
+def _join(points: Iterable[Point]) -> str:
+    return " ".join([f"{x:.1f} {y:.1f}" for x, y in points])
+
+
+@lru_cache(maxsize=4096)
+def _typeset(label: str) -> tuple[str, float]:
+    """A label's SVG, and its width in ems."""
+    svg, width = "", 0.0
+    for escaped, italic, script, group, single, text in _MARKUP.findall(_MINUS.sub("−", label)):
+        words = escaped or italic or group or single or text
+        width += sum(map(_width, words)) * (0.72 if script else 1)
+        if italic:
+            svg += f'<tspan font-style="italic">{escape(words)}</tspan>'
+        elif script:
+            shift = "-25%" if script == "_" else "45%"
+            svg += f'<tspan font-size="72%" baseline-shift="{shift}">{escape(words)}</tspan>'
+        else:
+            svg += escape(words)
+    return svg, width
+
+
+def _width(character: str) -> float:
+    if character in " .,:;'|ijlt()[]/":
+        return 0.3
+    if character >= "←" and character != "−":
+        return 1.0
+    return 0.72 if character.isupper() or character in "mw" else 0.54

@@ -1,0 +1,1 @@
+"""Other systems: gradebooks, question banks, autograders and CI."""

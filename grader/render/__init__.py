@@ -1,0 +1,1 @@
+"""Turns variants into sheets, solutions and feedback, in each format."""

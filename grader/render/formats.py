@@ -1,0 +1,20 @@
+"""Writes a paper in any format."""
+
+from importlib import import_module
+from typing import Literal
+
+from grader.render.paper import Paper
+
+# A sheet holds no key. Feedback shows marks; only released feedback adds keys and solutions.
+View = Literal["sheet", "solution", "feedback", "released"]
+
+# Each module is imported only when its format is asked for, and has a `write` like ours.
+FORMATS = {"html": "html"}
+
+
+def write_paper(paper: Paper, view: View, form: str, stem: str) -> dict[str, bytes]:
+    """The files by name: `stem` with the format's suffix, and any figures that it needs."""
+    files: dict[str, bytes] = import_module(f"grader.render.{FORMATS[form]}").write(
+        paper, view, stem
+    )
+    return files

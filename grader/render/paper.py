@@ -1,0 +1,40 @@
+"""One student's paper: what every format is written from."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.marking.marks import Mark
+from grader.render.question import QuestionText
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What all papers of a quiz share. `frames` is a folder of the course's own page frames."""
+
+    quiz: str
+    title: str
+    instructions: str = ""
+    due: str = ""
+    size: str = "a4"
+    frames: Path | None = None
+
+
+@dataclass
+class Marked:
+    typed: str
+    mark: Mark
+    score: float
+
+
+@dataclass
+class Paper:
+    """`points` and `marks` are by label, such as 1a. Only marked feedback has `marks`."""
+
+    heading: Heading
+    student: str
+    name: str
+    questions: list[QuestionText]
+    points: dict[str, float]
+    marks: dict[str, Marked] = field(default_factory=dict)
+    score: float | None = None
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,125 @@
+"""Fills in an exercise's template. Every format is made from the Markdown that results."""
+
+import re
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import jinja2
+import numpy as np
+from msgspec import structs
+
+from grader.answers.answer_file import part_label
+from grader.errors import ExerciseError
+from grader.exercise.givens import numbers_in
+from grader.exercise.model import Exercise, Part, Variant
+from grader.exercise.replay import Replay
+from grader.exercise.variants import blamed_on
+from grader.figures.canvas import Figure
+from grader.render import typeset
+
+_MARKER = re.compile(r"^@(part|solution|hint)\b[ \t]*(\S*)[ \t]*$", re.MULTILINE)
+
+
+@dataclass
+class PartText:
+    part: Part
+    letter: str
+    prompt: str = ""
+    hint: str = ""
+    solution: str = ""
+
+
+@dataclass
+class QuestionText:
+    """Markdown with $maths$. `![](figure:N)`, alone in a paragraph, stands for `figures[N]`.
+
+    Only `stem`, the prompts, the hints and the figures that they cite are safe to show early.
+    """
+
+    title: str
+    stem: str = ""
+    parts: list[PartText] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+
+
+_figures: ContextVar[list[Figure]] = ContextVar("figures")
+
+
+def write_question(exercise: Exercise[Any], variant: Variant) -> QuestionText:
+    question = QuestionText(exercise.title)
+    with blamed_on(exercise):
+        replay = Replay.of(exercise, variant)
+        work = replay.run()
+        typeset.precision.set((variant.decimals, frozenset(numbers_in(variant.givens))))
+        _figures.set(question.figures)
+        text = _template(exercise).render(
+            structs.asdict(replay.givens),
+            given=replay.givens,
+            step={name: step.value for name, step in work.steps.items()},
+            convention=SimpleNamespace(**variant.conventions),
+            decimals=variant.decimals,
+            **work.shown,
+        )
+    question.stem, *pieces = map(str.strip, _MARKER.split(text))
+    parts = {
+        part.step: PartText(part, part_label(0, index)[1:])
+        for index, part in enumerate(variant.parts)
+    }
+    path, current = exercise.path.with_suffix(".md"), None
+    for marker, name, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        current = parts.get(name) if marker == "part" else current
+        if current is None:
+            raise ExerciseError(f"@{marker} {name} belongs to no step that solve() asks.", path)
+        setattr(current, "prompt" if marker == "part" else marker, body)
+    if missing := [name for name, part in parts.items() if not part.prompt]:
+        raise ExerciseError(f"Add a line “@part {missing[0]}” with its question below.", path)
+    question.parts = list(parts.values())
+    return question
+
+
+def _finalize(value: Any) -> Any:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float | np.floating):
+        return typeset.number(value)
+    if isinstance(value, list | tuple | np.ndarray):
+        return typeset.array(value)
+    if isinstance(value, Figure):
+        figures = _figures.get()
+        figures.append(value)
+        return f"\n\n![](figure:{len(figures) - 1})\n\n"
+    return value
+
+
+@cache
+def _environment(folder: Path) -> jinja2.Environment:
+    # Braces belong to LaTeX.
+    environment = jinja2.Environment(
+        "<%",
+        "%>",
+        "<<",
+        ">>",
+        "<#",
+        "#>",
+        loader=jinja2.FileSystemLoader(folder),
+        undefined=jinja2.StrictUndefined,
+        finalize=_finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= typeset.FILTERS
+    environment.globals |= typeset.FUNCTIONS
+    return environment
+
+
+@cache
+def _template(exercise: Exercise[Any]) -> jinja2.Template:
+    """The template sees its module's functions, which is how it draws figures."""
+    public = {name: value for name, value in exercise.namespace.items() if name[0] != "_"}
+    name = exercise.path.with_suffix(".md").name
+    return _environment(exercise.path.parent).get_template(name, globals=public)

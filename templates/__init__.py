@@ -1,0 +1,1 @@
+"""Page frames, styles and the starter course."""
