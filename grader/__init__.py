@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from grader.answers.formula import Formula as Formula
     from grader.answers.numbers import format_number as format_number
+    from grader.course.solve import list_exercises as list_exercises
+    from grader.course.solve import solve as solve
+    from grader.course.verify import verify as verify
     from grader.errors import InputError as InputError
     from grader.exercise.draw import Draw as Draw
     from grader.exercise.givens import Givens as Givens
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "answers.formula": ("Formula",),
     "answers.numbers": ("format_number",),
+    "course.solve": ("list_exercises", "solve"),
+    "course.verify": ("verify",),
     "errors": ("InputError",),
     "exercise.draw": ("Draw",),
     "exercise.givens": ("Givens", "Matrix", "Vector", "check_names", "check_rectangular"),

@@ -41,6 +41,7 @@ class QuestionText:
     """
 
     title: str
+    exercise: str = ""
     stem: str = ""
     parts: list[PartText] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
@@ -50,7 +51,7 @@ _figures: ContextVar[list[Figure]] = ContextVar("figures")
 
 
 def write_question(exercise: Exercise[Any], variant: Variant) -> QuestionText:
-    question = QuestionText(exercise.title)
+    question = QuestionText(exercise.title, exercise.id)
     with blamed_on(exercise):
         replay = Replay.of(exercise, variant)
         work = replay.run()

@@ -1,0 +1,22 @@
+import json
+
+import click
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with mistakes and givens.")
+def command(as_json: bool) -> None:
+    """List the exercises of the bank.
+
+    \b
+    Example:
+      grader list
+    """
+    from grader import list_exercises
+
+    exercises = list_exercises()
+    if as_json:
+        click.echo(json.dumps(exercises, indent=1))
+        return
+    for exercise in exercises:
+        click.echo(f"{exercise['id']:28}{exercise['title']}")

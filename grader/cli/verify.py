@@ -1,0 +1,50 @@
+import json
+import os
+from dataclasses import asdict
+from functools import partial
+
+import click
+
+
+@click.command()
+@click.argument("exercises", nargs=-1, metavar="[EXERCISE_OR_PATH]...")
+@click.option("--variants", type=click.IntRange(1), default=50, show_default=True)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
+    """Self-test exercises; by default the whole bank.
+
+    At each difficulty and under each preset: the key and a student who rounds score 100%, each
+    mistake is named as itself, one slip costs one step, guessing earns under 10%, and every
+    format renders.
+
+    \b
+    Example:
+      grader verify conv.1d exercises/mine.py --variants 200
+    """
+    from concurrent.futures import ProcessPoolExecutor
+
+    from grader import verify
+    from grader.exercise.bank import exercise_ids, load_exercise
+
+    names = list(exercises or exercise_ids())
+    for name in exercises:
+        load_exercise(name)
+    if not as_json:
+        click.echo(f"{'':28}variants  distinct  commonest  best guess  classmate  mistakes")
+    results = []
+    with ProcessPoolExecutor(min(len(names), os.cpu_count() or 1)) as pool:
+        for result in pool.map(partial(verify, variants=variants), names):
+            results.append(result)
+            if not as_json:
+                click.echo(
+                    f"{result.exercise:28}{result.variants:8}{result.distinct:10.0%}"
+                    f"{result.commonest:11.0%}{max(result.guesses.values(), default=0):12.1%}"
+                    f"{result.classmate:11.1%}{len(result.mistakes):10}"
+                )
+                for problem in result.problems:
+                    click.secho(f"  FAILED {problem}", fg="red")
+    failed = sum(bool(result.problems) for result in results)
+    summary = f"{len(results) - failed} of {len(results)} exercises pass."
+    click.echo(json.dumps(list(map(asdict, results)), indent=1) if as_json else summary)
+    if failed:
+        raise SystemExit(1)
