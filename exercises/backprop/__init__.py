@@ -1,0 +1,1 @@
+"""Backpropagation, in numbers and in symbols."""

@@ -1,0 +1,1 @@
+"""Layered networks: what they compute, and how to build one."""
