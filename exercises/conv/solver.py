@@ -1,34 +1,126 @@
 """Convolution in plain NumPy."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+Pair = tuple[int, int]
 
 
-def zeros_per_side(padding: str | int, width: int) -> tuple[int, int]:
+def zeros_per_side(padding: str | int | Pair, width: int) -> Pair:
     """Zeros before and after. Under same padding an even kernel's extra zero goes before."""
     if isinstance(padding, int):
         return padding, padding
-    return {"valid": (0, 0), "same": (width // 2, (width - 1) // 2), "full": (width - 1,) * 2}[
-        padding
-    ]
+    if not isinstance(padding, str):
+        return padding
+    named = {"valid": (0, 0), "same": (width // 2, (width - 1) // 2), "full": (width - 1,) * 2}
+    if padding not in named:
+        raise ValueError("The padding must be valid, same, full or a number of zeros.")
+    return named[padding]
 
 
-def windows(signal: ArrayLike, width: int, padding: str | int = "valid", stride: int = 1) -> Array:
-    padded = np.pad(np.asarray(signal, float), zeros_per_side(padding, width))
-    if len(padded) < width:
-        raise ValueError("The kernel is longer than the padded signal.")
-    return sliding_window_view(padded, width)[::stride]
+def zeros_per_axis(padding: str | int | Pair, shape: Sequence[int]) -> tuple[Pair, Pair]:
+    """Zeros above and below, then left and right. A pair gives a number for each axis."""
+    down, across = padding if isinstance(padding, tuple) else (padding, padding)
+    return zeros_per_side(down, shape[-2]), zeros_per_side(across, shape[-1])
+
+
+def per_axis(value: int | Pair) -> Pair:
+    return (value, value) if isinstance(value, int) else value
+
+
+def output_size(size: int, width: int, stride: int = 1, zeros: int = 0) -> int:
+    """How many windows fit, with `zeros` added in all."""
+    if size + zeros < width:
+        raise ValueError(f"A window of {width} does not fit in a padded input of {size + zeros}.")
+    return (size + zeros - width) // stride + 1
+
+
+def windows(
+    signal: ArrayLike, width: int, padding: str | int | Pair = "valid", stride: int = 1
+) -> Array:
+    """A row for each position of the kernel."""
+    values = np.asarray(signal, float)
+    before, after = zeros_per_side(padding, width)
+    count = output_size(len(values), width, stride, before + after)
+    padded = np.zeros(before + len(values) + after)
+    padded[before : before + len(values)] = values
+    return padded[np.arange(0, count * stride, stride)[:, None] + np.arange(width)]
 
 
 def convolve(
     signal: ArrayLike,
     kernel: ArrayLike,
-    padding: str | int = "valid",
+    padding: str | int | Pair = "valid",
     stride: int = 1,
     flip: bool = True,
 ) -> Array:
+    """Same padding keeps the signal's length, even where the kernel is longer."""
     weights = np.asarray(kernel, float)[:: -1 if flip else 1]
     return windows(signal, len(weights), padding, stride) @ weights
+
+
+def channels(image: ArrayLike) -> Array:
+    """An image as channel, row, column, whether or not it lists channels."""
+    return np.array(image, float, ndmin=3)
+
+
+def patches(
+    image: Array, shape: Sequence[int], padding: str | int | Pair, stride: int | Pair
+) -> Array:
+    """The windows of an image, indexed by output row and column, then channel, row and column."""
+    depth, height, width = image.shape
+    (above, below), (before, after) = zeros_per_axis(padding, shape)
+    down, across = per_axis(stride)
+    rows = output_size(height, shape[-2], down, above + below)
+    columns = output_size(width, shape[-1], across, before + after)
+    padded = np.zeros((depth, above + height + below, before + width + after))
+    padded[:, above : above + height, before : before + width] = image
+    steps = (padded.strides[1] * down, padded.strides[2] * across, *padded.strides)
+    return as_strided(padded, (rows, columns, depth, *shape[-2:]), steps, writeable=False)
+
+
+def convolve_2d(
+    image: ArrayLike,
+    kernel: ArrayLike,
+    padding: str | int | Pair = "valid",
+    stride: int | Pair = 1,
+    flip: bool = True,
+) -> Array:
+    """One output map: the channels, if any, are summed."""
+    pixels, weights = channels(image), channels(kernel)
+    if len(pixels) != len(weights):
+        raise ValueError("The image and the kernel must have the same number of channels.")
+    slid = weights[:, ::-1, ::-1] if flip else weights
+    result: Array = np.einsum("ijckl,ckl->ij", patches(pixels, slid.shape, padding, stride), slid)
+    return result
+
+
+def find_weights(rows: Array, output: ArrayLike) -> Array:
+    """The one vector whose product with each of the windows `rows` gives `output`."""
+    target = np.asarray(output, float)
+    if len(rows) != len(target):
+        raise ValueError(f"This padding and stride give {len(rows)} outputs, not {len(target)}.")
+    weights, _, rank, _ = np.linalg.lstsq(rows, target)
+    if rank < rows.shape[1]:
+        raise ValueError("Many kernels fit: the signal does not tell their entries apart.")
+    if abs(rows @ weights - target).max() > 1e-9 * (1 + abs(target).max()):
+        raise ValueError("No kernel of this width gives this output.")
+    return weights.round(11) + 0.0
+
+
+def substitution_order(rows: Sequence[Sequence[float]]) -> list[Pair]:
+    """Pairs of an equation and its only new unknown, or [] if substitution cannot solve them."""
+    unknown, order = set(range(len(rows[0]))), []
+    while unknown:
+        for equation, row in enumerate(rows):
+            if len(open_ := [j for j in unknown if row[j]]) == 1:
+                order.append((equation, open_[0]))
+                unknown.remove(open_[0])
+                break
+        else:
+            return []
+    return order

@@ -1,0 +1,1 @@
+"""Action values and learning from experience."""

@@ -1,0 +1,62 @@
+"""Tables of action values as givens, and the numbers that the exercises draw."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Meta
+
+from grader import Draw, check_names
+
+from .solver import Table
+
+# States and actions may be numbered.
+Name = str | int
+Share = Annotated[float, Meta(ge=0, le=1)]
+Rate = Annotated[float, Meta(gt=0, le=1)]
+Listed = dict[str, dict[str, float]] | list[tuple[Name, Name, float]]
+
+MAX_UPDATES = 500
+MAX_ENTRIES = 5000
+
+_ACTIONS = {
+    2: (("left", "right"), ("stay", "move"), ("slow", "fast"), ("wait", "work")),
+    3: (("left", "stay", "right"), ("buy", "hold", "sell"), ("walk", "bus", "train")),
+    4: (("up", "down", "left", "right"), ("north", "south", "east", "west")),
+    5: (("up", "down", "left", "right", "stay"), ("north", "south", "east", "west", "wait")),
+}
+
+
+def as_table(listed: Listed) -> Table:
+    if isinstance(listed, dict):
+        return listed
+    table: Table = {}
+    for state, action, value in listed:
+        if table.setdefault(str(state), {}).setdefault(str(action), value) != value:
+            raise ValueError(f"The table gives two values for ({state}, {action}).")
+    return table
+
+
+def distinct(names: Iterable[Name]) -> list[str]:
+    return list(dict.fromkeys(map(str, names)))
+
+
+def check_table(states: list[str], actions: list[str]) -> None:
+    if len(states) * len(actions) > MAX_ENTRIES:
+        raise ValueError(f"The table may have at most {MAX_ENTRIES:,} entries.")
+    check_names("a state", states)
+    check_names("an action", actions)
+
+
+def draw_actions(rng: Draw, count: int) -> list[str]:
+    return list(rng.pick(_ACTIONS[count]))
+
+
+def draw_table(rng: Draw, states: Iterable[str], actions: list[str], low: int, high: int) -> Table:
+    """No two entries are alike, so that a wrong look-up always shows."""
+    rows = list(states)
+    values = iter(rng.sample([v for v in range(low, high + 1) if v], len(rows) * len(actions)))
+    return {state: {action: float(next(values)) for action in actions} for state in rows}
+
+
+def draw_gamma(rng: Draw) -> float:
+    return rng.pick([0.5, 0.6, 0.8, 0.9])
