@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from grader.answers.numbers import format_number as format_number
     from grader.course.solve import list_exercises as list_exercises
     from grader.course.solve import solve as solve
+    from grader.course.starter import init_course as init_course
     from grader.course.verify import verify as verify
     from grader.errors import InputError as InputError
     from grader.exercise.draw import Draw as Draw
@@ -28,6 +29,7 @@ _EXPORTS = {
     "answers.formula": ("Formula",),
     "answers.numbers": ("format_number",),
     "course.solve": ("list_exercises", "solve"),
+    "course.starter": ("init_course",),
     "course.verify": ("verify",),
     "errors": ("InputError",),
     "exercise.draw": ("Draw",),

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from grader.answers import labelled, lists
 from grader.answers.numbers import read_number
@@ -12,6 +13,8 @@ MAX_ENTRIES = 1000
 
 _NUMBER = r"-?\d{1,15}(?:\.\d{1,20})?"
 _TIDY_VECTOR = re.compile(rf"\[{_NUMBER}(?:, {_NUMBER})*\]", re.ASCII)
+_LINES = re.compile(r"[;\n]")
+_LINES_AND_COMMAS = re.compile(r"[;\n]|, ")
 _DECIMAL_COMMA = re.compile(r"\d,\d")
 _MAX_ARITHMETIC = 3000
 
@@ -30,11 +33,13 @@ def read_array(
         if len(cells) == size:
             return _numbers(cells, whole, plain)
         raise Unreadable(f"{_wanted(shape)}, and this has {len(cells)}.")
+    if len(names) > 1 and (cells := _named_columns(text, names)):
+        return _numbers(cells, whole, plain)
     usual: lists.Rows = []
     failure: Unreadable | None = None
     for rows in lists.readings(text):
         usual = usual or rows
-        if fitting := _fit(rows, shape, transposed, names):
+        if fitting := _fit(rows, shape, transposed):
             try:
                 return _numbers(fitting, whole, plain)
             except Unreadable as error:
@@ -60,14 +65,9 @@ def _wanted(shape: tuple[int, ...]) -> str:
 
 
 def _fit(
-    rows: lists.Rows, shape: tuple[int, ...], transposed: bool, names: Sequence[str]
+    rows: lists.Rows, shape: tuple[int, ...], transposed: bool
 ) -> list[str] | None:
     cells = [cell for row in rows for cell in row]
-    if len(shape) == 1 and len(rows) == len(names) and all(len(row) > 1 for row in rows):
-        try:  # two columns from a spreadsheet: the name, then the value
-            return labelled.in_order([(" ".join(row[:-1]), row[-1]) for row in rows], names)
-        except Unreadable:
-            pass
     if len(cells) != math.prod(shape):
         return None
     if len(shape) == 1 or 1 in shape:
@@ -80,11 +80,20 @@ def _fit(
     return [cell for row in zip(*rows, strict=True) for cell in row] if transposed else cells
 
 
+def _named_columns(text: str, names: Sequence[str]) -> list[str]:
+    """The values of `A 1, B 2`, or of a spreadsheet's column of names beside one of values."""
+    for separator in (_LINES, _LINES_AND_COMMAS):
+        rows = [row.rsplit(None, 1) for row in lists.cut(text, separator)]
+        if len(rows) == len(names) and all(len(row) == 2 for row in rows):
+            with suppress(Unreadable):
+                return labelled.in_order([(name, value) for name, value in rows], names)
+    return []
+
+
 def _named_cells(text: str, names: Sequence[str]) -> list[str]:
     given = list(labelled.pairs(text))
     known = set(map(labelled.name_key, names))
-    indices = [[int(n[:9]) for n in re.findall(r"\d+", label)] for label, _ in given]
-    numbered = all(indices) and all(a < b for a, b in zip(indices, indices[1:], strict=False))
+    numbered = labelled.counts_up([label for label, _ in given])
     try:
         return labelled.in_order(given, names)
     except Unreadable:

@@ -7,6 +7,7 @@ only what the sheet may show, which is why a reading can never depend on the key
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -285,6 +286,9 @@ class Formulas(_Kind, frozen=True):
             raise Unreadable(f"A list may have at most {_MAX_FORMULAS_LENGTH:,} characters.")
         text, _ = lists.undress(labelled.without_title(text.rstrip(".")))
         cells = lists.formula_cells(text, self.size)
+        labels = [cell.partition("=")[0] for cell in cells if "=" in cell]
+        if any(labelled.counts_up([after, before]) for before, after in pairwise(labels)):
+            raise Unreadable("Give the formulas in order, first to last.")
         return tuple(plain(parse(final_value(cell), self.names)) for cell in cells)
 
     def trees(self, entries: Entries) -> list[Tree]:

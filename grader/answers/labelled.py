@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from grader.answers.lists import cut, mask, unwrap
 from grader.answers.spelling import bare_name
@@ -10,6 +11,7 @@ from grader.answers.unreadable import Unreadable
 _ASSIGNS = re.compile(r"=>|->|↦|[:=]")
 _BETWEEN = re.compile(r"[;\n\t]|,(?!\d+ *(?:[,;\n\t]|$))|(?<!\d),")
 _CALL = re.compile(r"[^(\[]{1,12}[(\[](.*)[)\]]", re.DOTALL)
+_SPACED_PAIR = re.compile(r"\S*[^\s+*/^-]( +)[^\s+*/^-]\S*")
 _NOISE = re.compile(r"[\s\"'()\[\]]")
 
 
@@ -30,6 +32,8 @@ def pairs(text: str) -> Iterator[tuple[str, str]]:
     label = pieces[0]
     for index, piece in enumerate(pieces[1:], 2):
         value, following = (piece, "") if index == len(pieces) else _value_and_label(piece)
+        if not value:  # working, as in `A = 1 + 0.5 = 1.5`
+            continue
         if value.startswith("{") and has_labels(unwrap(value)):
             yield from ((f"{label}, {inner}", x) for inner, x in pairs(unwrap(value)))
         else:
@@ -41,10 +45,9 @@ def _value_and_label(piece: str) -> tuple[str, str]:
     masked = mask(piece)
     if between := re.search(r"[;\n\t]", masked) or _BETWEEN.search(masked):
         return piece[: between.start()].strip(" ,"), piece[between.end() :].strip()
-    start = masked.rfind(" ")
-    if start < 0:
-        raise Unreadable("Each name needs one value, as in A: 1, B: 2.", piece, 0)
-    return piece[:start].strip(), piece[start:].strip()
+    if spaced := _SPACED_PAIR.fullmatch(masked):
+        return piece[: spaced.start(1)], piece[spaced.end(1) :]
+    return "", piece
 
 
 def in_order(given: Sequence[tuple[str, str]], names: Sequence[str]) -> list[str]:
@@ -65,6 +68,12 @@ def in_order(given: Sequence[tuple[str, str]], names: Sequence[str]) -> list[str
     if missing := [name for index, name in enumerate(names) if index not in values]:
         raise Unreadable(f"{len(names)} entries are wanted. Missing: {'; '.join(missing)}.")
     return [values[index] for index in range(len(names))]
+
+
+def counts_up(labels: Sequence[str]) -> bool:
+    """Whether a student's own names, such as a1 and a2, are numbered in rising order."""
+    indices = [[int(digits[:9]) for digits in re.findall(r"\d+", label)] for label in labels]
+    return all(indices) and all(a < b for a, b in pairwise(indices))
 
 
 def without_title(text: str, names: Sequence[str] = ()) -> str:

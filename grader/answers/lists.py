@@ -41,7 +41,7 @@ def undress(text: str) -> tuple[str, bool]:
             text = text.replace("\n", " ")
         for pattern, replacement in _LATEX:
             text = pattern.sub(replacement, text)
-    text, marks = _TRANSPOSE.subn("", text.strip())
+    text, marks = _TRANSPOSE.subn("", text.strip().rstrip(";"))
     return unwrap(text), bool(marks)
 
 

@@ -23,7 +23,8 @@ def plain(tree: Tree, binding: int = 0) -> str:
         text = f"{plain(tree[1], 1)} {kind} {plain(tree[2], _after_sign(tree))}"
     elif kind == "*":
         left = plain(tree[1], 3 if tree[1][0] == "/" else 2)
-        text = f"{left}*{plain(tree[2], 3 if _leads_with_minus(tree[2]) else 2)}"
+        bracket = tree[2][0] == "/" or _leads_with_minus(tree[2])
+        text = f"{left}*{plain(tree[2], 3 if bracket else 2)}"
     elif kind == "/":
         text = f"{plain(tree[1], 2)}/{plain(tree[2], 3)}"
     elif kind == "neg":

@@ -113,10 +113,8 @@ class _Marker:
             step = None
         trivial = self.flattened and self.is_effortless(part, answer)
         if step and self.follows(part, answer, step):
-            if not self.slipped:
-                return Mark("correct", 1.0)
             if not trivial:
-                return Mark("carried", self.credit.carried, "Right, given your earlier answers.")
+                return self.followed()
             reason = "Your earlier answer leaves no work in this step, so nothing is carried."
             return Mark("wrong", feedback=f"Not right. {reason}")
 
@@ -128,8 +126,7 @@ class _Marker:
             carried = part.kind.matches(answer, step.entries, allowed)
             either = [a or b for a, b in zip(right, carried, strict=True)]
             if all(either):
-                share = max(share, self.credit.carried)
-                return Mark("carried", share, "Right, given your earlier answers.")
+                return self.followed(share)
             share += self.credit.carried * (self.part_credit(part, answer, either) - share)
             right, target = either, step.entries
         mark = self.named(part, answer) or self.too_few_decimals(part, answer, target)
@@ -137,6 +134,13 @@ class _Marker:
             return Mark("wrong", share, describe_wrong(part, answer, target, right))
         mark.share = max(mark.share, share)
         return mark
+
+    def followed(self, share: float = 0.0) -> Mark:
+        """The mark of an answer that follows from earlier ones, which may only be rounded."""
+        if not self.slipped:
+            return Mark("correct", 1.0)
+        share = max(share, self.credit.carried)
+        return Mark("carried", share, "Right, given your earlier answers.")
 
     def mark_design(self, part: Part, answer: Entries, step: Step | None) -> Mark:
         if step is None or step.judge is None:
