@@ -64,9 +64,7 @@ def _wanted(shape: tuple[int, ...]) -> str:
     return "1 entry is wanted" if shape == (1,) else f"{shape[0]} entries are wanted"
 
 
-def _fit(
-    rows: lists.Rows, shape: tuple[int, ...], transposed: bool
-) -> list[str] | None:
+def _fit(rows: lists.Rows, shape: tuple[int, ...], transposed: bool) -> list[str] | None:
     cells = [cell for row in rows for cell in row]
     if len(cells) != math.prod(shape):
         return None

@@ -120,7 +120,7 @@ class Formula:
         ]
         if extreme and not found.rounded:
             checks[:0] = [(index, _FINE_TOLERANCE) for index in np.flatnonzero(agrees)[:2]]
-        return self._recheck(tree, points, checks, agreeing, np.count_nonzero(differs))
+        return self._recheck(tree, points, checks, agreeing, bool(differs.any()))
 
     def _recheck(
         self,
@@ -128,7 +128,7 @@ class Formula:
         points: sampling.Points,
         checks: list[tuple[int, float]],
         agreeing: int,
-        differing: int,
+        differing: bool,
     ) -> bool:
         from grader.answers.precise import Referee  # mpmath is slow to import and seldom needed
 

@@ -132,9 +132,9 @@ class _Parser:
         exponent = self.exponent()
         if base != _E:
             return ("^", base, exponent)
-        if self.kind in _NAMES and self.touching and self.previous not in ")]}":
-            if self.tokens[self.index][1] != "e":
-                self.fail("Is this in the exponent? Write e^(a*b) or (e^a)*b.")
+        runs_on = self.kind in _NAMES and self.touching and self.previous not in ")]}"
+        if runs_on and self.tokens[self.index][1] != "e":
+            self.fail("Is this in the exponent? Write e^(a*b) or (e^a)*b.")
         return ("exp", exponent)
 
     def exponent(self) -> Tree:

@@ -74,7 +74,7 @@ class Referee:
         except (ZeroDivisionError, mp.ComplexResult):
             return None
 
-    def _value(self, tree: Tree) -> Any:
+    def _value(self, tree: Tree) -> Real:
         kind, bits = tree[0], self.bits
         if kind == "variable":
             if tree[1] not in self.values:

@@ -106,7 +106,7 @@ def _column(index: int, domain: str) -> NDArray[np.float64]:
     sizes = abs(signed)
     sizes[:MODERATE] = 0.15 + 1.85 * sizes[:MODERATE]
     sizes[MODERATE:] = 0.03 * (10 / 0.03) ** sizes[MODERATE:]
-    return np.copysign(sizes, signed) if domain == "real" else sizes
+    return np.asarray(np.copysign(sizes, signed) if domain == "real" else sizes, np.float64)
 
 
 @cache

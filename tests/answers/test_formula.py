@@ -26,7 +26,8 @@ def test_sample_pairs():
     [
         ("(a-y)*a*(1-a)", ["a(1-a)(a-y)", "(a-y)(a-a^2)", "δ = a[1-a](a-y)", "A(1-A)(A-Y)."]),
         ("(y-a)^2/2", ["0.5*(a-y)**2", "½(a−y)²", r"\frac12 (a-y)^2", "1/2(a-y)^2", "0,5(a-y)^2"]),
-        ("(y-a)^2/2", [r"$\tfrac{1}{2}\left(a-y\right)^{2}$", "（ａ－ｙ）＾２／２", "pow(a-y,2)/2"]),
+        ("(y-a)^2/2", [r"$\tfrac{1}{2}\left(a-y\right)^{2}$", "（ａ－ｙ）＾２／２"]),
+        ("(y-a)^2/2", ["pow(a-y,2)/2"]),
         ("max(0,z)", ["(z+|z|)/2", "ReLU(z)", "z[z>0]", "np.maximum(0, z)", r"\max\{0,z\}"]),
         ("max(0.5,z)", ["max(0,5; z)", "0.5+relu(z-1/2)"]),
         ("tanh(z)", ["2σ(2z)-1", "tanh z", r"\tanh{z}", "sinh z / cosh z"]),
