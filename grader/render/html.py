@@ -1,21 +1,55 @@
-"""A paper as one HTML file."""
+"""A paper as one HTML file that needs no other."""
 
-from html import escape
+import mimetypes
+from base64 import b64encode
+from functools import cache
 
+from markupsafe import Markup
+
+from grader.answers.answer_file import write_answer_file
+from grader.render.fonts import maths_font
 from grader.render.formats import View
-from grader.render.markup import mathml, to_html
+from grader.render.markup import HTML
+from grader.render.outline import outline
+from grader.render.pages import fill_frame, read_asset, static_text
 from grader.render.paper import Paper
 
 
 def write(paper: Paper, view: View, stem: str) -> dict[str, bytes]:
-    page = [f'<!doctype html><meta charset="utf-8"><h1>{escape(paper.heading.title)}</h1>']
-    for number, question in enumerate(paper.questions, 1):
-        page += [f"<h2>{number}. {question.title}</h2>", to_html(question.stem, question.figures)]
-        for text in question.parts:
-            page.append(to_html(f"**({text.letter})** {text.prompt}", question.figures))
-            if marked := paper.marks.get(f"{number}{text.letter}"):
-                page.append(f"<p>{escape(marked.typed)}: {escape(marked.mark.feedback)}</p>")
-            if view in ("solution", "released"):
-                page.append(to_html(text.solution, question.figures))
-                page.append(mathml(text.part.kind.latex(text.part.key)))
-    return {f"{stem}.html": "".join(page).encode()}
+    frames = paper.heading.frames
+
+    def asset(name: str) -> str:
+        return _data_address(read_asset(frames, name), mimetypes.guess_type(name)[0] or "")
+
+    page = fill_frame(
+        "html/paper.html",
+        frames,
+        None,
+        paper=outline(paper, view, HTML),
+        style=style(),
+        script=static_text("html/fields.js") + static_text("html/sheet.js"),
+        blank=_blank(paper) if view == "sheet" else "",
+        asset=asset,
+    )
+    return {f"{stem}.html": page.encode(errors="replace")}
+
+
+@cache
+def style() -> Markup:
+    """paper.css with the maths font inside it."""
+    font = _data_address(maths_font(), "font/woff2")
+    face = f'@font-face {{ font-family: "Sheet Math"; src: url({font}); }}\n'
+    return Markup(face) + static_text("html/paper.css")
+
+
+def _blank(paper: Paper) -> str:
+    kinds = [
+        (f"{number}{text.letter}", text.part.kind)
+        for number, question in enumerate(paper.questions, 1)
+        for text in question.parts
+    ]
+    return write_answer_file(paper.heading.quiz, paper.student, kinds)
+
+
+def _data_address(data: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{b64encode(data).decode()}"

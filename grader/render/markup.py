@@ -3,32 +3,92 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from html import escape, unescape
+from html import escape
 
-import pyromark
 from math_core import LatexError, LatexToMathML
 
 from grader.errors import ExerciseError
 from grader.figures.canvas import Figure
+from grader.render.prose import Writer
 
-MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_TABLES)
 _CONVERTER = LatexToMathML(fancy_error=False)
-_MATHS = re.compile(r'<span class="math math-(inline|display)">(.*?)</span>', re.DOTALL)
-_FIGURE = re.compile(r'<p><img src="figure:(\d+)" alt="" /></p>')
+# A template's loop ends its last row with \\ too, which would print an empty row.
+_LAST_BREAK = re.compile(r"\\\\\s*(?=\\end\{)")
+_STYLE = re.compile(r' style="([^"]*)"')
+# A strict content security policy ignores style attributes, so paper.css has these as classes.
+_CLASSES = {
+    "text-align: right": "r",
+    "text-align: left": "l",
+    "justify-items: end": "",
+    "justify-items: start": "",
+    "padding-right: 0": "r0",
+    "padding-left: 0": "l0",
+    "padding-left:1em": "l1",
+    "border-right: 0.05em solid currentcolor": "rule-right",
+    "border-top: 0.05em solid currentcolor": "rule-top",
+    "margin-left:-0.16666667em": "back",
+}
 
 
 @lru_cache(maxsize=8192)
 def mathml(latex: str, display: bool = False) -> str:
     try:
-        return _CONVERTER.convert_with_local_state(latex, displaystyle=display)
+        return _CONVERTER.convert_with_local_state(_LAST_BREAK.sub("", latex), displaystyle=display)
     except LatexError as error:
         raise ExerciseError(f"The maths ${latex}$ cannot be typeset: {error}") from None
 
 
 def to_html(markdown: str, figures: Sequence[Figure] = ()) -> str:
-    html = _MATHS.sub(lambda m: mathml(unescape(m[2]), m[1] == "display"), MARKDOWN.html(markdown))
-    return _FIGURE.sub(lambda m: _figure(figures[int(m[1])]), html)
+    return HTML.prose(markdown, figures)
 
 
-def _figure(figure: Figure) -> str:
-    return f'<div class="figure" role="img" aria-label="{escape(figure.alt)}">{figure.svg}</div>'
+def _as_classes(style: re.Match[str]) -> str:
+    rules = style[1].rstrip(";").split(";")
+    if not all(rule in _CLASSES for rule in rules):
+        return style[0]
+    return f' class="{" ".join(filter(None, map(_CLASSES.get, rules)))}"'
+
+
+class _Html(Writer):
+    wrappers = {
+        "Paragraph": "<p>{}</p>\n",
+        "Heading": "<p><strong>{}</strong></p>\n",
+        "BlockQuote": "<blockquote>{}</blockquote>\n",
+        "Emphasis": "<em>{}</em>",
+        "Strong": "<strong>{}</strong>",
+        "HardBreak": "<br>",
+        "Rule": "<hr>",
+    }
+
+    def text(self, text: str) -> str:
+        return escape(text)
+
+    def code(self, text: str, block: bool = False) -> str:
+        return f"<pre>{escape(text)}</pre>" if block else f"<code>{escape(text)}</code>"
+
+    def maths(self, latex: str, display: bool = False) -> str:
+        markup = mathml(latex, display)
+        if " style=" in markup:
+            markup = _STYLE.sub(_as_classes, markup)
+        # What may scroll sideways on a phone has to be within reach of the keyboard.
+        return f'<span class="display" tabindex="0">{markup}</span>' if display else markup
+
+    def figure(self, figure: Figure) -> str:
+        alt = escape(figure.alt)
+        return f'<span class="figure" role="img" aria-label="{alt}">{figure.svg}</span>'
+
+    def link(self, address: str, body: str) -> str:
+        return f'<a href="{escape(address)}" rel="noreferrer">{body}</a>'
+
+    def items(self, items: list[str], start: int | None) -> str:
+        body = "".join([f"<li>{item}</li>" for item in items])
+        return f"<ul>{body}</ul>\n" if start is None else f'<ol start="{start}">{body}</ol>\n'
+
+    def table(self, rows: list[list[str]]) -> str:
+        head = "".join([f'<th scope="col">{c}</th>' if c else "<td></td>" for c in rows[0]])
+        body = "".join([f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows[1:]])
+        table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        return f'<div class="display" tabindex="0">{table}</div>\n'
+
+
+HTML = _Html()

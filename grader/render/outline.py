@@ -1,0 +1,171 @@
+"""What one view of a paper shows, typeset by one format's writer.
+
+Templates get only this, so no page frame can put a key on a sheet.
+"""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from grader.answers.kinds import Choice, Entries, Kind, Policy
+from grader.answers.wants import describe
+from grader.errors import ExerciseError, InputError
+from grader.exercise.model import Part
+from grader.render.fields import Field, field_for
+from grader.render.formats import View
+from grader.render.paper import Marked, Paper
+from grader.render.prose import Writer
+from grader.render.question import QuestionText
+
+_VERDICTS = {
+    "correct": "Correct",
+    "carried": "Correct, given your earlier answers",
+    "mistake": "Not correct",
+    "wrong": "Not correct",
+    "unreadable": "Could not be read",
+    "blank": "No answer",
+    "error": "Could not be marked: ask your instructor",
+}
+_VIEWS = {"sheet": "", "solution": "Solutions", "feedback": "Feedback", "released": "Feedback"}
+
+
+@dataclass
+class MarkView:
+    status: str
+    verdict: str
+    score: str
+    typed: Markup
+    reading: Markup
+    feedback: str
+
+
+@dataclass
+class PartView:
+    """`field` is set on a sheet, `mark` in feedback, `solution` and `key` where they are shown."""
+
+    label: str
+    letter: str
+    prompt: Markup
+    wants: str
+    points: str
+    field: Field | None = None
+    mark: MarkView | None = None
+    solution: Markup = Markup()
+    key: Markup = Markup()
+    key_title: str = ""
+
+
+@dataclass
+class QuestionView:
+    number: int
+    title: str
+    points: str
+    stem: Markup
+    parts: list[PartView]
+
+
+@dataclass
+class Outline:
+    view: View
+    quiz: str
+    title: str
+    subtitle: str
+    instructions: Markup
+    due: str
+    size: str
+    student: str
+    name: str
+    points: str
+    notes: list[str]
+    questions: list[QuestionView]
+
+
+def outline(paper: Paper, view: View, writer: Writer) -> Outline:
+    heading = paper.heading
+    try:
+        instructions = writer.prose(heading.instructions) if view == "sheet" else ""
+    except ExerciseError as error:
+        raise InputError(f"In the quiz's instructions: {error}") from None
+    questions = []
+    for number, question in enumerate(paper.questions, 1):
+        try:
+            questions.append(_question(paper, view, writer, number, question))
+        except ExerciseError as error:
+            name = question.exercise or question.title
+            raise ExerciseError(f"In the exercise {name}: {error}") from None
+    total = _points(sum(paper.points.values()))
+    return Outline(
+        view,
+        heading.quiz,
+        heading.title,
+        _VIEWS[view],
+        Markup(instructions),
+        heading.due,
+        heading.size,
+        paper.student,
+        paper.name,
+        total if paper.score is None else f"{_number(paper.score)} of {total}",
+        paper.notes,
+        questions,
+    )
+
+
+def key_of(part: Part, writer: Writer) -> Markup:
+    return _answer(part.kind, part.key, writer, echo=isinstance(part.kind, Choice | Policy))
+
+
+def _question(
+    paper: Paper, view: View, writer: Writer, number: int, question: QuestionText
+) -> QuestionView:
+    stem = Markup(writer.prose(question.stem, question.figures))
+    parts, total = [], 0.0
+    for text in question.parts:
+        label, kind = f"{number}{text.letter}", text.part.kind
+        points = paper.points.get(label, 0)
+        total += points
+        prompt = Markup(writer.prose(text.prompt, question.figures))
+        part = PartView(label, text.letter, prompt, describe(kind), _points(points))
+        if view == "sheet":
+            part.field = field_for(kind)
+        if view in ("feedback", "released") and label in paper.marks:
+            part.mark = _mark(paper.marks[label], kind, points, writer)
+        if view in ("solution", "released"):
+            part.solution = Markup(writer.prose(text.solution, question.figures))
+            part.key = key_of(text.part, writer)
+            part.key_title = "One of many right answers" if text.part.judged else "Answer"
+        parts.append(part)
+    return QuestionView(number, question.title, _points(total), stem, parts)
+
+
+def _mark(marked: Marked, kind: Kind, points: float, writer: Writer) -> MarkView:
+    mark, reading = marked.mark, Markup()
+    if mark.entries is not None:
+        try:
+            reading = _answer(kind, mark.entries, writer, echo=True)
+        except ExerciseError:  # a student's answer must never stop their feedback
+            reading = Markup(writer.text(kind.echo(mark.entries)))
+    partly = mark.status in ("wrong", "mistake") and mark.share > 0
+    return MarkView(
+        mark.status,
+        "Partly correct" if partly else _VERDICTS[mark.status],
+        f"{_number(marked.score)} of {_points(points)}",
+        Markup(writer.code(marked.typed, block=True) if marked.typed.strip() else ""),
+        reading,
+        mark.feedback,
+    )
+
+
+def _answer(kind: Kind, entries: Entries, writer: Writer, echo: bool) -> Markup:
+    latex = kind.latex(entries, echo)
+    if latex.startswith(r"\text{"):  # as words it can break across lines
+        return Markup(writer.text(kind.echo(entries) if echo else kind.write(entries)))
+    return Markup(writer.maths(latex))
+
+
+def _number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def _points(value: float) -> str:
+    text = _number(value)
+    return f"{text} point{'s' * (text != '1')}"
