@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from grader.exercise.work import Work as Work
     from grader.figures.canvas import Canvas as Canvas
     from grader.figures.canvas import Figure as Figure
+    from grader.platforms.export import export as export
+    from grader.platforms.gradebook import write_gradebook as write_gradebook
 
 _EXPORTS = {
     "answers.formula": ("Formula",),
@@ -37,6 +39,8 @@ _EXPORTS = {
     "exercise.model": ("Exercise",),
     "exercise.work": ("Work",),
     "figures.canvas": ("Canvas", "Figure"),
+    "platforms.export": ("export",),
+    "platforms.gradebook": ("write_gradebook",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -27,6 +27,8 @@ _HEADINGS = {
 }
 _MEANINGS = {word: meaning for meaning, words in _HEADINGS.items() for word in words.split()}
 _PARTICIPANT = re.compile(r"\D+ (\d+)")
+# Data tools write 4101.0 when a column of numbers has a gap.
+_AS_FLOAT = re.compile(r"^(\d+)[.,]0+$")
 _MAX_TITLE_ROWS = 30
 
 
@@ -70,7 +72,7 @@ def read_fields(cells: Sequence[str], columns: dict[str, int]) -> dict[str, str]
             text = participant[1]
         elif meaning in IDENTIFIERS:
             # Brightspace writes #007, and spreadsheets '007, to keep the zeros.
-            text = text.lstrip("#'")
+            text = _AS_FLOAT.sub(r"\1", text.lstrip("#'"))
         if text and text != "-":
             fields[meaning] = text
     return fields

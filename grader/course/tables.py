@@ -24,23 +24,23 @@ _QUOTED_FORMULA = re.compile(r'="([^"]*)"')
 
 def read_table(data: bytes, name: str) -> list[Row]:
     """The rows that hold anything, titles included, with each cell trimmed."""
-    rows = ((line, [_trimmed(cell) for cell in cells]) for line, cells in read_cells(data, name)[0])
-    return [(line, cells) for line, cells in rows if any(cells)]
+    rows = ((line, [_trimmed(cell) for cell in cells]) for line, cells in _saved_rows(data, name))
+    return [(line, cells) for line, cells in rows if any(cells) and cells[0][:3] != "```"]
 
 
-def read_cells(data: bytes, name: str) -> tuple[list[Row], str]:
-    """Every row just as it was saved, and the delimiter to write it back with."""
+def _saved_rows(data: bytes, name: str) -> list[Row]:
     if data.startswith(_WORKBOOK_SIGNATURES):
-        return _workbook_rows(data, name), ","
+        return _workbook_rows(data, name)
     text = decode(data)
     if text is None or "\0" in text or text.startswith("%PDF"):
-        raise InputError("This is not a table. Save it as CSV (UTF-8) or as .xlsx.", name)
+        remedy = "Save it as CSV (UTF-8) or as .xlsx."
+        raise InputError(f"This is not a table: it holds bytes that are not text. {remedy}", name)
     text = text.lstrip("\ufeff")
     if named := _SEP_LINE.match(text):
         text, delimiter = text[named.end() :], named[1]
     else:
         delimiter = max(_DELIMITERS, key=lambda mark: _evenness(text[:50_000], mark))
-    return _text_rows(text, delimiter, name), delimiter
+    return _text_rows(text, delimiter, name)
 
 
 def _evenness(sample: str, delimiter: str) -> tuple[int, bool]:

@@ -1,0 +1,118 @@
+"""Packs what a machine elsewhere needs to mark a quiz: this very program, and the record."""
+
+import hashlib
+import io
+import posixpath
+import re
+import secrets
+import sqlite3
+import sys
+from base64 import urlsafe_b64encode
+from collections.abc import Mapping
+from contextlib import closing
+from importlib import metadata, resources
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import msgspec
+
+from grader.course.record import Record
+from grader.errors import InputError
+from grader.exercise.bank import is_own
+
+# File contents by relative path.
+Files = dict[str, bytes]
+
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+_DISTRIBUTION = "ml-grader"
+
+
+def template(name: str) -> bytes:
+    text = (resources.files("grader.templates") / "platforms" / name).read_text(encoding="utf-8")
+    return text.replace("PYTHON_VERSION", PYTHON).encode()
+
+
+def program(with_exercises: bool) -> Files:
+    """A wheel of the installed source, and the versions of the libraries that it runs on here.
+
+    The program is never installed by name, which could fetch a stranger's package.
+    """
+    version = metadata.version(_DISTRIBUTION)
+    files: Files = {}
+    for package in ("grader", "grader.templates", *["grader.exercises"] * with_exercises):
+        root = Path(str(resources.files(package)))
+        for path in sorted(root.rglob("*")):
+            name = f"{package.replace('.', '/')}/{path.relative_to(root).as_posix()}"
+            wanted = with_exercises or not name.startswith("grader/exercises/")
+            if wanted and path.is_file() and "__pycache__" not in path.parts:
+                files[name] = path.read_bytes()
+    info = f"ml_grader-{version}.dist-info"
+    texts = {
+        "METADATA": f"Metadata-Version: 2.1\nName: {_DISTRIBUTION}\nVersion: {version}\n",
+        "WHEEL": "Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        "entry_points.txt": "[console_scripts]\ngrader = grader.cli:main\n",
+    }
+    files |= {f"{info}/{name}": text.encode() for name, text in texts.items()}
+    listed = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in files.items()]
+    files[f"{info}/RECORD"] = "".join([*listed, f"{info}/RECORD,,\n"]).encode()
+
+    needed = [line for line in metadata.requires(_DISTRIBUTION) or [] if "extra ==" not in line]
+    names = [re.split(r"[^\w.-]", line)[0] for line in needed]
+    pins = "".join(f"{name}=={metadata.version(name)}\n" for name in names)
+    return {
+        f"ml_grader-{version}-py3-none-any.whl": zipped(files),
+        "requirements.txt": pins.encode(),
+    }
+
+
+def _hash(data: bytes) -> str:
+    return urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
+
+
+def issued_quiz(record: Record) -> Files:
+    """A folder quiz/ that `grade` can use: keys and all, but without the students' links."""
+    files: Files = {}
+    own = {name for q in record.quiz.question for name in q.pool or [q.exercise] if is_own(name)}
+    # An exercise may be named ../shared/x.py, so the course lies deep enough to keep that inside.
+    course = "/".join(["course"] * (1 + max((Path(n).parts.count("..") for n in own), default=0)))
+    sources = {
+        (Path(name).parent, path)
+        for name in own
+        for pattern in ("*.py", "*.md")
+        for path in (record.course / name).parent.glob(pattern)
+    }
+    if frames := record.quiz.frames:
+        sources |= {(Path(frames), p) for p in (record.course / frames).glob("*") if p.is_file()}
+    for folder, path in sorted(sources):
+        name = posixpath.normpath(f"quiz/{course}/{folder.as_posix()}/{path.name}")
+        if folder.is_absolute() or not name.startswith("quiz/"):
+            raise InputError(f"{folder} cannot be packed. Name it by its path from the quiz file.")
+        files[name] = path.read_bytes()
+
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "record.sqlite")
+        with closing(sqlite3.connect(path)) as copy:
+            record.db.backup(copy)
+            with copy:
+                copy.execute("DELETE FROM drafts")
+                copy.execute("DELETE FROM settings WHERE name = 'seed'")
+                copy.execute("REPLACE INTO settings VALUES ('course', ?)", (course,))
+                for student in record.students():
+                    student.token = secrets.token_urlsafe(24)
+                    row = student.token, msgspec.json.encode(student), student.id
+                    copy.execute("UPDATE students SET token = ?, data = ? WHERE id = ?", row)
+            copy.execute("PRAGMA journal_mode = DELETE")
+            copy.execute("VACUUM")
+        return files | {"quiz/instructor/record.sqlite": path.read_bytes()}
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            entry = ZipInfo(name)
+            entry.create_system = 3  # Unix, so that the mode counts wherever the zip was made
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,16 @@
+"""Where a file of keys or marks may be written."""
+
+from pathlib import Path
+
+from grader.course.record import Record
+from grader.errors import InputError
+
+
+def check_destination(record: Record, out: Path, is_folder: bool = False) -> None:
+    place, folder = out.resolve(), record.folder.resolve()
+    if place.is_relative_to(folder / "students"):
+        raise InputError("This folder is handed to students. Give --out another place.", out)
+    if place in (folder, record.path.resolve()):
+        raise InputError("The issued quiz is stored here. Give --out another place.", out)
+    if out.exists() and out.is_dir() != is_folder:
+        raise InputError(f"Give --out the name of a {'folder' if is_folder else 'file'}.", out)

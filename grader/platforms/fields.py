@@ -1,0 +1,208 @@
+"""Turns a question into fields that a platform can mark alone: numbers and drop-downs."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import msgspec
+
+from grader.answers.kinds import Choice, Choices, Entries, Formulas, Interval, Numeric, Policy
+from grader.course.parts import Labelled, labelled_parts
+from grader.course.record import Record
+from grader.exercise.model import Exercise, Part, Variant
+from grader.exercise.replay import Replay
+from grader.render.question import PartText, QuestionText, write_question
+
+MAX_FIELDS = 200
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    tolerance: float
+
+
+@dataclass(frozen=True)
+class Pick:
+    options: tuple[str, ...]
+    right: tuple[str, ...]
+
+
+Field = Number | Pick
+
+
+@dataclass
+class Asked:
+    """A part with a field for each entry of its key, or else the `obstacle` to that."""
+
+    label: str
+    text: PartText
+    points: float
+    fields: list[Field]
+    obstacle: str
+
+
+@dataclass
+class Item:
+    exercise: Exercise[Any]
+    variant: Variant
+    text: QuestionText
+    parts: list[Asked]
+
+
+class Notes:
+    """What an export tells the instructor, with the number of variants that each note is about."""
+
+    def __init__(self) -> None:
+        self.counts: dict[tuple[str, str], int] = {}
+
+    def add(self, item: Item, asked: Asked, note: str) -> None:
+        key = f"{asked.label} ({item.exercise.id}, {asked.text.part.step})", note
+        self.counts[key] = self.counts.get(key, 0) + 1
+
+    def lines(self) -> list[str]:
+        return [
+            f"{part}, {count} variant{'s' * (count != 1)}: {note}."
+            for (part, note), count in self.counts.items()
+        ]
+
+
+def question_banks(record: Record, limit: int | None) -> Iterator[Iterator[Item]]:
+    """For each numbered question, the distinct variants that were issued, up to `limit`."""
+    quiz = record.quiz
+    banks: list[dict[bytes, list[Labelled]]] = [{} for _ in quiz.slots]
+    for student in record.students():
+        if limit and all(len(bank) >= limit for bank in banks):
+            break
+        variants = record.variants(student.id)
+        parts = iter(labelled_parts(quiz, variants))
+        for bank, variant in zip(banks, variants, strict=True):
+            own = [next(parts) for _ in variant.parts]
+            if not limit or len(bank) < limit:
+                bank.setdefault(msgspec.msgpack.encode((variant.exercise, variant.givens)), own)
+    for bank in banks:
+        yield (_item(record, parts) for parts in bank.values())
+
+
+def _item(record: Record, parts: list[Labelled]) -> Item:
+    variant = parts[0].variant
+    exercise = record.exercise(variant.exercise)
+    text = write_question(exercise, variant)
+    open_ended = _open_ended(exercise, variant)
+    asked = []
+    for (label, _, part, points), part_text in zip(parts, text.parts, strict=True):
+        obstacle = _obstacle(part)
+        if label in record.quiz.policy.drop:
+            obstacle = "the quiz drops it"
+        elif not obstacle and part.step in open_ended:
+            obstacle = "its key depends on which right answer the student gave earlier"
+        asked.append(Asked(label, part_text, points, [] if obstacle else _fields(part), obstacle))
+    return Item(exercise, variant, text, asked)
+
+
+def _obstacle(part: Part) -> str:
+    if part.judged:
+        return "it has many right answers, which have to be tried out"
+    if isinstance(part.kind, Formulas):
+        return "the platform cannot tell whether two formulas are equal"
+    if isinstance(part.kind, Interval):
+        return "the platform cannot compare intervals"
+    if isinstance(part.kind, Numeric) and part.kind.or_none:
+        return "the platform cannot take either numbers or “none”"
+    return f"it has over {MAX_FIELDS} entries" if len(part.key) > MAX_FIELDS else ""
+
+
+def _open_ended(exercise: Exercise[Any], variant: Variant) -> set[str]:
+    """The steps whose key changes with the choice among an earlier part's right answers."""
+    steps: set[str] = set()
+    for index, part in enumerate(variant.parts[:-1]):
+        later = variant.parts[index + 1 :]
+        if part.judged:
+            return steps | {other.step for other in later}
+        for answer in _tied_answers(part.key):
+            run = Replay.of(exercise, variant).run(handed={part.step: answer}, from_student=True)
+            for other in later:
+                step = run.steps.get(other.step)
+                if not step or not all(
+                    other.kind.matches(other.key, step.entries, other.tolerance)
+                ):
+                    steps.add(other.step)
+    return steps
+
+
+def _tied_answers(key: Entries) -> Iterator[Entries]:
+    first = [entry[:1] if isinstance(entry, tuple) else entry for entry in key]
+    for index, entry in enumerate(key):
+        for option in entry[1:] if isinstance(entry, tuple) else ():
+            yield (*first[:index], (option,), *first[index + 1 :])
+
+
+def _fields(part: Part) -> list[Field]:
+    kind = part.kind
+    if isinstance(kind, Choices):
+        return [Pick(("yes", "no"), ("yes" if on else "no",)) for on in part.key]
+    if isinstance(kind, Choice | Policy):
+        options = kind.options if isinstance(kind, Choice) else kind.actions
+        return [Pick(options, entry) for entry in part.key if isinstance(entry, tuple)]
+    allowed = part.tolerance or (0.0,) * len(part.key)
+    return [Number(x, t) for x, t in zip(part.key, allowed, strict=True) if isinstance(x, float)]
+
+
+def lay_out(part: Part, cells: Sequence[str]) -> str:
+    """HTML that sets a cell for each entry in the shape of the answer. Empty cells are left out."""
+    kind = part.kind
+    if isinstance(kind, Numeric) and len(kind.shape) == 2:
+        width = kind.shape[1]
+        names = kind.names or [""] * kind.shape[0]
+        rows = [
+            _heads([name] if name else []) + _data(cells[row * width : (row + 1) * width])
+            for row, name in enumerate(names)
+        ]
+        if kind.columns:
+            rows.insert(0, _heads([""] * bool(kind.names) + list(kind.columns)))
+    elif isinstance(kind, Choice) or (isinstance(kind, Numeric) and not kind.shape):
+        return f"<p>{cells[0]}</p>"
+    else:
+        pairs = zip(_entry_names(part), cells, strict=True)
+        rows = [_heads([name]) + _data([cell]) for name, cell in pairs if cell]
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+def _entry_names(part: Part) -> Sequence[str]:
+    kind = part.kind
+    if isinstance(kind, Policy):
+        return kind.states
+    if isinstance(kind, Choices):
+        return kind.options
+    assert isinstance(kind, Numeric)
+    return kind.names or [kind.entry_name(index) for index in range(math.prod(kind.shape))]
+
+
+def _heads(names: Sequence[str]) -> str:
+    return "".join(f"<th>{escape(name)}</th>" for name in names)
+
+
+def _data(cells: Sequence[str]) -> str:
+    return "".join(f"<td>{cell}</td>" for cell in cells)
+
+
+def precision(part: Part) -> str:
+    """Neither platform reads fractions or arithmetic, so the question has to say so."""
+    if not isinstance(part.kind, Numeric):
+        return ""
+    decimals = part.kind.decimals
+    how = "exactly" if decimals is None else f"to {decimals} decimal{'s' * (decimals != 1)}"
+    what = "whole numbers" if part.kind.whole else f"plain numbers, {how}"
+    return f"<p><em>Type {what}, with no fractions or arithmetic.</em></p>"
+
+
+def prompt(asked: Asked) -> str:
+    return f"**({asked.text.letter})** {asked.text.prompt}"
+
+
+def solution(asked: Asked, html: Callable[[str], str]) -> str:
+    part = asked.text.part
+    answer = f"{'One answer' if part.judged else 'Answer'}: ${part.kind.latex(part.key)}$"
+    return html(f"**({asked.text.letter})**\n\n{asked.text.solution}\n\n{answer}")

@@ -1,0 +1,152 @@
+"""Moodle XML: a category for each question, and a cloze question for each variant."""
+
+import math
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from fractions import Fraction
+from html import escape
+from pathlib import Path
+
+from grader.answers.kinds import Entries
+from grader.course.record import Record
+from grader.errors import InputError
+from grader.exercise.mistakes import list_mistakes, near
+from grader.exercise.replay import Replay
+from grader.platforms import fields
+from grader.platforms.fields import Asked, Item, Notes, Number, Pick
+from grader.platforms.rich_text import PlatformHtml, xml_text
+
+_ESCAPES = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": r"&\#126;"})
+_LIKE_A_GAP = re.compile(r"\{(?=#|\d*:)")
+_MAX_TOTAL_WEIGHT = 10_000
+_GENERAL = (
+    "Moodle marks each box alone: it gives no carried marks and no credit for named mistakes, "
+    "and every right entry earns its share."
+)
+
+
+def write_moodle(record: Record, out: Path, limit: int | None = None) -> list[str]:
+    """Returns what the instructor should know: each part that is left out, and why."""
+    notes, written = Notes(), 0
+    with out.open("w", encoding="utf-8") as file:
+        file.write('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
+        for number, bank in enumerate(fields.question_banks(record, limit), 1):
+            count = 0
+            for item in bank:
+                for asked in item.parts:
+                    if asked.obstacle:
+                        notes.add(item, asked, f"left out, as {asked.obstacle}")
+                if any(asked.fields for asked in item.parts):
+                    count += 1
+                    file.write(_category(record.quiz.id, number) * (count == 1))
+                    file.write(_question(item, f"{record.quiz.id} {number}.{count:03d}"))
+            written += count
+        file.write("</quiz>\n")
+    if not written:
+        raise InputError("\n".join(["Moodle can mark no part of this quiz.", *notes.lines()]))
+    return [*notes.lines(), _GENERAL]
+
+
+def _category(quiz: str, number: int) -> str:
+    path = f"$course$/top/{quiz.replace('/', '//')}/Question {number:02d}"
+    return f'<question type="category"><category>{_text(path)}</category></question>\n'
+
+
+def _question(item: Item, name: str) -> str:
+    writer = PlatformHtml("@@PLUGINFILE@@", ".svg", tex=True)
+
+    def html(markdown: str) -> str:
+        return _LIKE_A_GAP.sub("&#123;", writer.prose(markdown, item.text.figures))
+
+    mistakes = list_mistakes(Replay.of(item.exercise, item.variant), item.variant.parts)
+    body = [html(item.text.stem)]
+    for asked, weight in zip(item.parts, _weights(item.parts), strict=True):
+        part = asked.text.part
+        body.append(html(fields.prompt(asked)))
+        if asked.obstacle:
+            body.append("<p><em>This part is not marked here.</em></p>")
+        else:
+            gaps = list(_gaps(item, asked, weight, mistakes[part.step]))
+            body += [fields.precision(part), fields.lay_out(part, gaps)]
+    question = _text("".join(body)) + _take_files(writer)
+    worked = "".join(fields.solution(asked, html) for asked in item.parts)
+    return (
+        f'<question type="cloze"><name>{_text(f"{name} {item.text.title}")}</name>\n'
+        f'<questiontext format="html">{question}</questiontext>\n'
+        f'<generalfeedback format="html">{_text(worked)}{_take_files(writer)}</generalfeedback>\n'
+        "</question>\n"
+    )
+
+
+def _weights(parts: list[Asked]) -> list[int]:
+    """The weight of each gap of each part. Moodle takes only whole numbers."""
+    shares = [
+        Fraction(asked.text.part.weight).limit_denominator(1000) / len(asked.fields)
+        if asked.fields
+        else Fraction(0)
+        for asked in parts
+    ]
+    total = sum(share * len(asked.fields) for share, asked in zip(shares, parts, strict=True))
+    scale = min(
+        Fraction(math.lcm(*(share.denominator for share in shares))),
+        Fraction(_MAX_TOTAL_WEIGHT) / (total or 1),
+    )
+    return [max(1, round(share * scale)) for share in shares]
+
+
+def _gaps(item: Item, asked: Asked, weight: int, mistakes: dict[str, Entries]) -> Iterator[str]:
+    part = asked.text.part
+    # One entry of several can fit a mistake by chance.
+    lead = "This entry fits a common mistake. " * (len(asked.fields) > 1)
+    slips = [
+        (entries, near(part, entries, item.variant.decimals), lead + item.exercise.feedback[name])
+        for name, entries in mistakes.items()
+        if len(entries) == len(asked.fields)
+    ]
+    for index, field in enumerate(asked.fields):
+        if isinstance(field, Pick):
+            feedback = {entries[index]: text for entries, _, text in reversed(slips)}
+            choices = [
+                f"={_escaped(option)}"
+                if option in field.right
+                else f"%0%{_escaped(option)}#{_escaped(feedback.get((option,), 'Not right.'))}"
+                for option in field.options
+            ]
+            # Moodle refuses a drop-down of one option.
+            choices += ["%0%none of these"] * (len(choices) == 1)
+            yield f"{{{weight}:MULTICHOICE:{'~'.join(choices)}}}"
+            continue
+        # The first match wins, so the key comes before the mistakes.
+        answers, seen = [f"={_number(field)}"], [field]
+        for entries, allowed, text in slips:
+            value = entries[index]
+            if isinstance(value, float) and all(abs(value - n.value) > n.tolerance for n in seen):
+                seen.append(Number(value, allowed[index]))
+                answers.append(f"%0%{_number(seen[-1])}#{_escaped(text)}")
+        yield f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}"
+
+
+def _number(number: Number) -> str:
+    # The margin keeps the boundary inside, as in our own marking.
+    return f"{number.value + 0.0!r}:{number.tolerance * 1.000001:.9g}"
+
+
+def _escaped(text: str) -> str:
+    """Plain text as a choice or feedback. Moodle decodes entities once and then shows HTML."""
+    text = escape(text, quote=False).translate(_ESCAPES)
+    return text[:-1] + r"&\#92;" if text.endswith("\\") else text
+
+
+def _take_files(writer: PlatformHtml) -> str:
+    """The figures cited since the last call, as each text carries its own."""
+    images, writer.images = writer.images, {}
+    return "".join(
+        f'<file name="{name}" path="/" encoding="base64">'
+        f"{b64encode(figure.svg.encode()).decode()}</file>"
+        for name, figure in images.items()
+    )
+
+
+def _text(text: str) -> str:
+    return f"<text>{xml_text(text)}</text>"
