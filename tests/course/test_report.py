@@ -1,0 +1,44 @@
+import random
+import re
+
+import numpy as np
+import pytest
+
+from grader.course.generate import generate
+from grader.course.grades import grade_student
+from grader.course.record import Attempt, Record
+from grader.course.report import class_report
+from grader.course.simulate import simulated_answers
+from grader.course.statistics import PartStatistics
+from grader.course.students import numbered_students
+
+EXERCISES = "perceptron.logic backprop.step conv.1d pool.1d mdp.return q.updates".split()
+
+
+def test_planted_copiers_are_found_and_nobody_else(tmp_path):
+    quiz = tmp_path / "quiz.toml"
+    questions = "".join(f'[[question]]\nexercise = "{name}"\n' for name in EXERCISES)
+    quiz.write_text(f'title = "<script>"\n{questions}')
+    generate(quiz, numbered_students(300), tmp_path / "out", "seed", ())
+    rng = random.Random(1)
+    with Record(tmp_path / "out") as record:
+        students = record.students()
+        answers = {s.id: simulated_answers(record, record.variants(s.id), rng) for s in students}
+        chosen = rng.sample(sorted(answers), 20)
+        planted = set(zip(chosen[:10], chosen[10:], strict=True))
+        answers |= {copier: answers[source] for copier, source in planted}
+        grades = [grade_student(record, s, [Attempt(s.id, answers[s.id], "")]) for s in students]
+        page = class_report(record, grades)
+    found = set(re.findall(r"<tr><td>(s\d+)</td><td>(s\d+)</td>", page))
+    assert found <= planted
+    assert len(found) >= 9
+    assert "<b>unflipped</b>" in page
+    assert "<script>" not in page
+
+
+def test_discrimination_is_pearsons_correlation():
+    x, y = np.random.default_rng(0).random((2, 50))
+    part = PartStatistics()
+    for pair in zip(x, x + y, strict=True):
+        part.add(*pair)
+    assert part.discrimination == pytest.approx(np.corrcoef(x, x + y)[0, 1])
