@@ -71,7 +71,10 @@ def network(
                 tip = toward(end, start, _RADIUS)
                 canvas.arrow(start, tip, colour=INK if bold else GREY, width=2.8 if bold else 1.1)
                 if text:
-                    canvas.text(at, text, size=_LABEL_SIZE, backed=j > 0, bold=bold)
+                    # The spaces keep the line from running into a minus sign.
+                    canvas.text(
+                        at, f" {text} " if j else text, size=_LABEL_SIZE, backed=j > 0, bold=bold
+                    )
     for layer, names in enumerate(units):
         for centre, name in zip(centres[layer], names, strict=True):
             canvas.circle(centre, _RADIUS, fill=WHITE if layer else LIGHT)
@@ -98,7 +101,7 @@ def _text(label: Label) -> str | None:
 
 
 def _width(text: str) -> float:
-    return 2 * label_box((0, 0), text, _LABEL_SIZE)[2]
+    return 2 * label_box((0, 0), text and f" {text} ", _LABEL_SIZE)[2]
 
 
 @lru_cache(maxsize=256)
@@ -138,7 +141,7 @@ def _places(centres: list[list[Point]], room: float) -> dict[Edge, Point] | None
                 if not any(overlap(box, other) for other in taken):
                     clear = min([_distance(at, line) for line in others], default=0)
                     # Near its source, a label is clear of the arrowheads.
-                    options.append((min(clear, 18) - 3 * (t > 0.5), at, box))
+                    options.append((min(clear, 26) - 3 * (t > 0.5), at, box))
             if not options:
                 return None
             _, places[layer, k, j], box = max(options, key=lambda option: option[0])

@@ -1,0 +1,88 @@
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from grader import Draw, Exercise, Givens, Work, format_number
+
+Shape = Literal["sigmoid", "tanh", "softplus", "gaussian", "root"]
+Moderate = Annotated[float, Meta(ge=-100, le=100)]
+
+_SHAPES: dict[Shape, str] = {
+    "sigmoid": "1/(1 + exp(-u))",
+    "tanh": "tanh(u)",
+    "softplus": "ln(1 + exp(u))",
+    "gaussian": "exp(-u^2)",
+    "root": "sqrt(1 + u^2)",
+}
+_Z = {"z": "real"}
+
+
+class Activation(Givens):
+    """g(z) = scale · shape(gain · z + shift), times z if gated."""
+
+    shape: Shape
+    at: Moderate
+    scale: Moderate = 1
+    gain: Moderate = 1
+    shift: Moderate = 0
+    gated: bool = False
+
+    def __post_init__(self) -> None:
+        if not (self.scale and self.gain):
+            raise ValueError("Neither scale nor gain may be 0.")
+
+
+def draw(rng: Draw) -> Activation:
+    gain = rng.pick((-3, -2, 0.5, 1.5, 2, 3, 4))
+    shift = 0 if rng.difficulty == "easy" else rng.number(-3, 3, zero=False)
+    at = round(-shift / gain + rng.number(-1.4, 1.4, 0.1) / abs(gain), 1) + 0.0
+    rng.require(at and abs(at) < 4 and abs(gain * at + shift) > 0.05, "the point is too special")
+    scale = rng.pick((0.5, 1, 1.5, 2, 3, 4, 5))
+    return Activation(rng.pick(list(_SHAPES)), at, scale, gain, shift, rng.difficulty == "hard")
+
+
+def _times(factor: float, text: str) -> str:
+    return {1.0: "", -1.0: "-"}.get(factor, f"{format_number(round(factor, 12))}*") + text
+
+
+def solve(given: Activation, work: Work) -> None:
+    inner = _times(given.gain, "z")
+    if given.shift:
+        inner += f" {'-+'[given.shift > 0]} {format_number(abs(given.shift))}"
+    # SymPy sees only the shape, which recurs in every variant.
+    shape = f"({_SHAPES[given.shape]})"
+    shape_slope = work.derivative(shape, "u", "u")
+    outer, outer_slope = (text.replace("u", f"({inner})") for text in (shape, shape_slope))
+
+    factor = given.scale * (1 if work.slips("inner-dropped") else given.gain)
+    if work.slips("scale-dropped"):
+        factor /= given.scale
+    gate = "z*" * given.gated
+    key = _times(-factor if work.slips("sign") else factor, gate + outer_slope)
+    if given.gated and not work.slips("product-rule"):
+        key = f"{_times(given.scale, outer)} + ({key})"
+    slope = work.formula("slope", key, _Z, weight=2)
+
+    function = _times(given.scale, gate + outer)
+    value = work.evaluate(function if work.slips("value-for-slope") else slope, {"z": given.at})
+    work.require(abs(value) > 0.05, "the slope is too small")
+    # The factors in front magnify the rounding of an exponential.
+    magnified = abs(given.scale) * (abs(given.gain) * max(1, abs(given.at) * given.gated) + 1)
+    work.step("value", value, tolerance=0.0005 + 0.0001 * magnified)
+    work.show(function=function, inner=inner, outer=shape, outer_slope=shape_slope)
+
+
+exercise = Exercise(
+    "The slope of an activation function",
+    draw,
+    solve,
+    mistakes={
+        "inner-dropped": "You left out the inner derivative. The chain rule multiplies by the "
+        "derivative of what is inside the function.",
+        "sign": "Your sign is reversed. Follow each minus sign through the chain rule.",
+        "scale-dropped": "You lost the constant factor in front. It stays in the derivative.",
+        "product-rule": "You differentiated only one factor. The product rule has a term for each.",
+        "value-for-slope": "You evaluated g itself. Put the point into its derivative.",
+    },
+    decimals=3,
+)

@@ -1,0 +1,72 @@
+from typing import Annotated
+
+from msgspec import Meta
+
+from grader import Draw, Exercise, Work
+
+from ..network import wording
+from ..network.layered import FORWARD_MISTAKES, ask_forward, require_lively
+from ..network.solver import Array, gradient, loss_factor
+from . import explain
+from .backward import BACKWARD_MISTAKES, CONVENTIONS, Back, Example, backward, draw_example
+
+__all__ = ["exercise", "explain", "wording"]
+
+
+class Training(Example):
+    rate: Annotated[float, Meta(ge=0)]
+
+
+def draw(rng: Draw) -> Training:
+    if rng.difficulty == "easy":
+        net = draw_example(rng, (2, 2, 1), ["relu", "linear"])
+    elif rng.difficulty == "medium":
+        net = draw_example(rng, (2, 2, 1), ["sigmoid", rng.pick(("sigmoid", "linear"))])
+    else:
+        net = draw_example(rng, (2, 2, 2), [rng.pick(("sigmoid", "tanh")), "sigmoid"])
+    rates = (0.05, 0.1, 0.2) if net.activations[-1] == "linear" else (0.5, 1.0)
+    return Training(net.x, net.weights, net.activations, net.y, rng.pick(rates))
+
+
+def solve(given: Training, work: Work) -> None:
+    layers = ask_forward(given, work)
+    require_lively(layers, work)
+    misses = given.y - layers[-1].a
+    factor = loss_factor(work.convention("loss"), len(misses))
+    work.step("error", factor * work.rounded(misses * misses).sum())
+
+    def weights_of(back: Back) -> Array:
+        if work.slips("updated-weights"):
+            return back.layer.weights - given.rate * gradient(back.delta, back.layer.below)
+        return back.layer.weights
+
+    backs = backward(layers, given.y, work, work.step, weights_of)
+    gradients = [
+        work.step(f"grad{layer.number}", gradient(delta, layer.below) + 0.0)
+        for layer, _, delta in backs
+    ]
+    for (layer, _, _), slopes in zip(backs, gradients, strict=True):
+        change = slopes * (1 if work.slips("rate-dropped") else given.rate)
+        if work.slips("biases-not-updated"):
+            change[:, 0] = 0
+        change = work.rounded(-change if work.slips("ascent") else change)
+        work.step(f"new{layer.number}", layer.weights - change)
+    work.show(layers=layers, backs=backs, misses=misses)
+
+
+exercise = Exercise(
+    "One step of backpropagation",
+    draw,
+    solve,
+    mistakes={
+        **FORWARD_MISTAKES,
+        **BACKWARD_MISTAKES,
+        "updated-weights": "You sent δ back through weights that were already updated. "
+        "Find every gradient with the old weights, then update.",
+        "ascent": "You added the gradient, which raises the error. Descent subtracts it.",
+        "biases-not-updated": "You left the biases as they were. A bias is a weight on an "
+        "input of 1, and is updated like the others.",
+        "rate-dropped": "You subtracted the whole gradient. Multiply it by the rate first.",
+    },
+    conventions=CONVENTIONS,
+)

@@ -1,0 +1,89 @@
+from typing import Annotated
+
+from msgspec import Meta
+
+from grader import Draw, Exercise, Work
+
+from ..network import wording
+from ..network.layered import require_lively
+from . import explain
+from .backward import (
+    BACKWARD_MISTAKES,
+    CONVENTIONS,
+    Example,
+    backward,
+    draw_example,
+    given_forward,
+)
+
+__all__ = ["exercise", "explain", "wording"]
+
+
+class Marked(Example):
+    # Each is [l, k, j]: the weight into unit k of layer l from unit j, or its bias for j = 0.
+    marked: Annotated[list[tuple[int, int, int]], Meta(min_length=1, max_length=20)]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        sizes = self.sizes
+        for layer, k, j in self.marked:
+            if not (
+                2 <= layer <= len(sizes)
+                and 1 <= k <= sizes[layer - 1]
+                and 0 <= j <= sizes[layer - 2]
+            ):
+                raise ValueError(
+                    f"There is no weight [{layer}, {k}, {j}]. Mark [layer from 2, receiving unit "
+                    "from 1, sending unit from 1 or 0 for the bias]."
+                )
+
+
+def draw(rng: Draw) -> Marked:
+    k, j = rng.shuffled((1, 2))
+    if rng.difficulty == "easy":
+        net = draw_example(rng, (2, 2, 2), ["sigmoid", "linear"])
+        marked = [(3, k, j), (3, j, 0)]
+    elif rng.difficulty == "medium":
+        net = draw_example(rng, (2, 2, 2), [rng.pick(("sigmoid", "tanh")), "sigmoid"])
+        marked = [(3, k, j), (2, rng.integer(1, 2), rng.integer(1, 2))]
+    else:
+        net = draw_example(rng, (2, 2, 2, 2), ["relu", "tanh", "sigmoid"])
+        marked = [(4, k, j), (3, rng.integer(1, 2), 0), (2, j, k)]
+    return Marked(net.x, net.weights, net.activations, net.y, marked)
+
+
+def solve(given: Marked, work: Work) -> None:
+    layers = given_forward(given, work)
+    require_lively(layers, work)
+    backs = backward(layers, given.y, work, work.note)
+    for part, (number, k, j) in enumerate(given.marked, 1):
+        layer, _, delta = backs[1 - number]
+        if 0 < j <= len(delta) and k <= len(layer.below) and work.slips("indices-swapped"):
+            k, j = j, k
+        carried = layer.below[j - 1] if j else 1
+        if work.slips("wrong-layer"):
+            carried = layer.a[k - 1]
+        if work.slips("weight-for-activation"):
+            carried = layer.weights[k - 1, j]
+        value = delta[k - 1] * carried + 0.0
+        work.require(abs(value) > 0.005, "a gradient is too small")
+        work.step(f"gradient{part}", value)
+    edges = [(number - 2, k - 1, j) for number, k, j in given.marked]
+    work.show(layers=layers, backs=backs, edges=edges)
+
+
+exercise = Exercise(
+    "The gradient of a weight",
+    draw,
+    solve,
+    mistakes={
+        "wrong-layer": "You multiplied δ by the receiving unit's activation. A weight carries "
+        "the activation of the layer before.",
+        "indices-swapped": "You took the weight with its indices swapped. The first index is "
+        "the receiving unit, the second the sending one.",
+        "weight-for-activation": "You multiplied δ by the weight itself. The derivative of z "
+        "by a weight is the activation that the weight carries.",
+        **BACKWARD_MISTAKES,
+    },
+    conventions=CONVENTIONS,
+)
