@@ -9,7 +9,7 @@ from grader.render.paper import Paper
 View = Literal["sheet", "solution", "feedback", "released"]
 
 # Each module is imported only when its format is asked for, and has a `write` like ours.
-FORMATS = {"html": "html"}
+FORMATS = {"html": "html", "pdf": "pdf", "tex": "tex", "md": "markdown"}
 
 
 def write_paper(paper: Paper, view: View, form: str, stem: str) -> dict[str, bytes]:

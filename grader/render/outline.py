@@ -26,6 +26,7 @@ _VERDICTS = {
     "blank": "No answer",
     "error": "Could not be marked: ask your instructor",
 }
+_STEM_PIXELS = 750
 _VIEWS = {"sheet": "", "solution": "Solutions", "feedback": "Feedback", "released": "Feedback"}
 
 
@@ -50,8 +51,8 @@ class PartView:
     points: str
     field: Field | None = None
     mark: MarkView | None = None
-    solution: Markup = Markup()
-    key: Markup = Markup()
+    solution: str = ""
+    key: str = ""
     key_title: str = ""
 
 
@@ -62,6 +63,8 @@ class QuestionView:
     points: str
     stem: Markup
     parts: list[PartView]
+    # Whether the stem surely fits on one page, together with the first part.
+    short: bool
 
 
 @dataclass
@@ -134,7 +137,9 @@ def _question(
             part.key = key_of(text.part, writer)
             part.key_title = "One of many right answers" if text.part.judged else "Answer"
         parts.append(part)
-    return QuestionView(number, question.title, _points(total), stem, parts)
+    drawn = sum(f.height for n, f in enumerate(question.figures) if f"figure:{n})" in question.stem)
+    short = drawn + len(question.stem) / 6 + 12 * question.stem.count("\n") < _STEM_PIXELS
+    return QuestionView(number, question.title, _points(total), stem, parts, short)
 
 
 def _mark(marked: Marked, kind: Kind, points: float, writer: Writer) -> MarkView:

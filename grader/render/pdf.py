@@ -1,0 +1,123 @@
+"""A paper as a tagged PDF, through Typst."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import typst
+from markupsafe import Markup
+
+from grader.errors import InputError
+from grader.figures.canvas import Figure
+from grader.render.compiler import compile_typst, literal
+from grader.render.formats import View
+from grader.render.outline import key_of, outline
+from grader.render.pages import fill_frame, static_text
+from grader.render.paper import Heading, Paper
+from grader.render.prose import Writer
+from grader.render.typst_maths import typst_maths
+
+# Measuring costs a second layout, so only maths whose source has a line this long is measured.
+_MAY_OVERFLOW = 80
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+
+
+def write(paper: Paper, view: View, stem: str) -> dict[str, bytes]:
+    return {f"{stem}.pdf": _compile(_source(paper, view), paper.heading)}
+
+
+def write_class(papers: Iterable[Paper], heading: Heading) -> bytes:
+    """Every sheet starts on the front of a leaf and has an even number of pages."""
+    sheets = [f'#[\n{_source(paper, "sheet")}\n]\n#pagebreak(to: "odd")\n' for paper in papers]
+    # The last break would open a leaf that nothing follows, so it stops on the back instead.
+    sheets[-1] = sheets[-1].removesuffix('#pagebreak(to: "odd")\n') + "#finish-leaf()"
+    title = f"#set document(title: {literal(heading.title)})"
+    return _compile(f"#set page(paper: size)\n{''.join(sheets)}\n{title}", heading)
+
+
+def write_keys(papers: Iterable[Paper], heading: Heading) -> bytes:
+    """A few lines for each variant, for marking on paper."""
+    keys = [
+        {
+            "student": paper.student,
+            "name": paper.name,
+            "parts": [
+                (f"{number}{text.letter}", key_of(text.part, TYPST), text.part.judged)
+                for number, question in enumerate(paper.questions, 1)
+                for text in question.parts
+            ],
+        }
+        for paper in papers
+    ]
+    source = fill_frame("pdf/keys.typ", heading.frames, _text, title=heading.title, keys=keys)
+    return _compile(source, heading)
+
+
+def _source(paper: Paper, view: View) -> str:
+    shown = outline(paper, view, TYPST)
+    return fill_frame("pdf/paper.typ", paper.heading.frames, _text, paper=shown, string=_string)
+
+
+def _compile(body: str, heading: Heading) -> bytes:
+    size = literal("us-letter" if heading.size == "letter" else "a4")
+    source = f"#let size = {size}\n{static_text('pdf/style.typ')!s}\n{body}"
+    try:
+        return compile_typst(source, heading.frames, pdf_standards=["ua-1"])
+    except typst.TypstError:
+        # PDF/UA refuses a character that no font has. One name must not stop a class, so that
+        # paper is tagged all the same but does not claim the standard.
+        try:
+            return compile_typst(source, heading.frames)
+        except typst.TypstError as error:
+            frame: Path | None = heading.frames and heading.frames / "paper.typ"
+            raise InputError(f"Typst cannot set this paper: {error.message}", frame) from None
+
+
+def _string(text: str) -> Markup:
+    return Markup(literal(_CONTROL.sub(" ", text)))
+
+
+def _text(text: str) -> str:
+    return f"#{literal(_CONTROL.sub(' ', text))};"
+
+
+class _Typst(Writer):
+    wrappers = {
+        "Paragraph": "{}\n\n",
+        "Heading": "#strong[{}]\n\n",
+        "BlockQuote": "#pad(left: 1.5em)[{}]\n\n",
+        "Emphasis": "#emph[{}];",
+        "Strong": "#strong[{}];",
+        "HardBreak": "#linebreak();",
+        "Rule": "#line(length: 100%)\n\n",
+    }
+
+    def text(self, text: str) -> str:
+        return _text(text)
+
+    def code(self, text: str, block: bool = False) -> str:
+        return f"#typed({_string(text.rstrip() if block else text)});"
+
+    def maths(self, latex: str, display: bool = False) -> str:
+        alt = literal(" ".join(latex.split()) or " ")
+        call = f"maths({alt},${typst_maths(latex, display)}$,{str(display).lower()})"
+        if display and max(map(len, latex.split(r"\\"))) > _MAY_OVERFLOW:
+            call = f"fit({call})"
+        return f"#{call};"
+
+    def figure(self, figure: Figure) -> str:
+        return f"#drawing({literal(figure.svg)},{_string(figure.alt)},{figure.width});"
+
+    def link(self, address: str, body: str) -> str:
+        return f"#link({literal(address)})[{body}];"
+
+    def items(self, items: list[str], start: int | None) -> str:
+        call = "list" if start is None else f"enum(start: {start})"
+        return f"#{call}{''.join([f'[{item}]' for item in items])}\n\n"
+
+    def table(self, rows: list[list[str]]) -> str:
+        cells = "".join([f"[{cell}]" for row in rows for cell in row])
+        return f"#data({len(rows[0])}){cells}\n\n"
+
+
+TYPST = _Typst()
