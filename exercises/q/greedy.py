@@ -1,5 +1,6 @@
 from grader import Draw, Exercise, Givens, Work
 
+from ..mdp.solver import best_actions
 from ._tables import (
     Listed,
     Share,
@@ -10,7 +11,7 @@ from ._tables import (
     draw_gamma,
     draw_table,
 )
-from .solver import Table, best_actions
+from .solver import Table
 
 
 class ActionValues(Givens):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-Table = dict[str, dict[str, float]]
+from ..mdp.solver import best_actions
 
-TIE = 1e-9
+Table = dict[str, dict[str, float]]
 
 
 def filled(
@@ -12,12 +12,6 @@ def filled(
 ) -> Table:
     """A new table with every state and action. Entries that `table` does not list are 0."""
     return {s: {a: table.get(s, {}).get(a, 0.0) for a in actions} for s in states}
-
-
-def best_actions(row: Mapping[str, float]) -> list[str]:
-    """Every action that ties for the largest value."""
-    top = max(row.values())
-    return [action for action, value in row.items() if value >= top - TIE]
 
 
 def blend(old: float, target: float, alpha: float) -> float:

@@ -104,6 +104,6 @@ exercise = Exercise(
         "same-action": "You used the same action in the next state. Use the best one there.",
         "reward-discounted": "You discounted the reward too. γ multiplies only the next value.",
         "no-rate": "You replaced the entry with the target. Move only the share α of the way.",
-        "rate-swapped": "You swapped the weights. α goes with the target, 1 − α with the old entry.",
+        "rate-swapped": "You swapped the weights. α goes with the target, not the old entry.",
     },
 )

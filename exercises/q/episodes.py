@@ -1,0 +1,141 @@
+from itertools import pairwise
+from typing import Annotated
+
+from msgspec import Meta
+
+from grader import Draw, Exercise, Figure, Givens, Work
+from grader.figures.gridworld import MOVES, Cell, gridworld
+
+from ._tables import Rate, Share, draw_gamma
+from .solver import Table, blend
+
+Side = Annotated[int, Meta(ge=1, le=8)]
+Path = Annotated[list[int], Meta(min_length=2, max_length=100)]
+Move = tuple[str, str, str]
+
+_ACTIONS = {offset: action for action, offset in MOVES.items()}
+
+
+class Episodes(Givens):
+    """Cells are numbered from 1, row by row. An episode lists the cells that it visits."""
+
+    rows: Side
+    cols: Side
+    goal: int
+    goal_reward: float
+    gamma: Share
+    episodes: Annotated[list[Path], Meta(min_length=1, max_length=26)]
+    step_reward: float = 0.0
+    alpha: Rate = 1.0
+
+    def __post_init__(self) -> None:
+        size = self.rows * self.cols
+        if not all(1 <= cell <= size for path in [[self.goal], *self.episodes] for cell in path):
+            raise ValueError(f"Cells are numbered from 1 to {size}, row by row.")
+        for path in self.episodes:
+            if self.goal in path[:-1]:
+                raise ValueError("An episode cannot go on from the goal.")
+            self.moves(path)
+
+    def cell(self, number: int) -> Cell:
+        return divmod(number - 1, self.cols)
+
+    def actions(self, number: int) -> list[str]:
+        row, col = self.cell(number)
+        return [
+            action
+            for action, (down, right) in MOVES.items()
+            if 0 <= row + down < self.rows and 0 <= col + right < self.cols
+        ]
+
+    def moves(self, path: list[int]) -> list[Move]:
+        moves = []
+        for here, there in pairwise(path):
+            (row, col), (to_row, to_col) = self.cell(here), self.cell(there)
+            if (action := _ACTIONS.get((to_row - row, to_col - col))) is None:
+                raise ValueError(f"The cells {here} and {there} are not neighbours.")
+            moves.append((f"s{here}", action, f"s{there}"))
+        return moves
+
+
+def draw(rng: Draw) -> Episodes:
+    rows, cols = rng.by_difficulty((2, 3), (3, 3), (3, 3))
+    goal = rng.pick([1, cols, rows * cols - cols + 1, rows * cols])
+    first = _extend(rng, [goal], 3, rows, cols)
+    episodes = [first] * 3
+    if rng.difficulty != "easy":
+        # Later episodes join the earlier ones, so that value can flow back along them.
+        second = _extend(rng, first[-2:], 2, rows, cols)
+        episodes = [first, second, _extend(rng, second[-3:], 2, rows, cols)]
+        rng.require(first != second, "the episodes must differ")
+    cost, alpha = rng.by_difficulty((0.0, 1.0), (0.0, 1.0), (rng.number(-4, -1), 0.5))
+    return Episodes(
+        rows, cols, goal, rng.number(20, 200, 10), draw_gamma(rng), episodes, cost, alpha
+    )
+
+
+def _extend(rng: Draw, path: list[int], steps: int, rows: int, cols: int) -> list[int]:
+    """`path` with `steps` new cells before it."""
+    for _ in range(steps):
+        row, col = divmod(path[0] - 1, cols)
+        around = [(row + down, col + right) for down, right in MOVES.values()]
+        inside = [r * cols + c + 1 for r, c in around if 0 <= r < rows and 0 <= c < cols]
+        free = [cell for cell in inside if cell not in path]
+        rng.require(free, "a path ran into itself")
+        path = [rng.pick(free), *path]
+    return path
+
+
+def solve(given: Episodes, work: Work) -> None:
+    gamma = 1.0 if work.slips("no-discount") else given.gamma
+    alpha = 1.0 if given.alpha < 1 and work.slips("no-rate") else given.alpha
+    cost = 0.0 if given.step_reward and work.slips("no-step-reward") else given.step_reward
+    prize = given.goal_reward * (gamma if work.slips("reward-discounted") else 1)
+    backwards, forgets = work.slips("whole-path"), work.slips("table-reset")
+    adds, goal = work.slips("added-to-old"), f"s{given.goal}"
+    cells = {cell for path in given.episodes for cell in path}
+    table: Table = {}
+    traces = []
+    for number, path in enumerate(given.episodes, 1):
+        if forgets or not table:
+            table = {f"s{cell}": dict.fromkeys(given.actions(cell), 0.0) for cell in cells}
+        moves, trace = given.moves(path), []
+        for state, action, after in moves[::-1] if backwards else moves:
+            old, future = table[state][action], max(table[after].values())
+            reward = prize if after == goal else cost
+            target = reward + gamma * future
+            new = old + alpha * target if adds else blend(old, target, alpha)
+            table[state][action] = work.rounded(new)
+            trace.append((state, action, old, reward, future, new))
+        traces.append(trace)
+        pairs = list(dict.fromkeys(move[:2] for move in moves))
+        names = [f"({state}, {action})" for state, action in pairs]
+        entries = work.step(f"episode{number}", [table[s][a] for s, a in pairs], names=names)
+        for (state, action), value in zip(pairs, entries, strict=True):
+            table[state][action] = value
+    work.show(traces=traces)
+
+
+def picture(given: Episodes) -> Figure:
+    names = {given.cell(n): f"s{n}" for n in range(1, given.rows * given.cols + 1)}
+    goal = given.cell(given.goal)
+    path = [given.cell(number) for number in given.episodes[0]]
+    rewards = {goal: given.goal_reward}
+    return gridworld(given.rows, given.cols, names=names, exits=[goal], rewards=rewards, path=path)
+
+
+exercise = Exercise(
+    "Q-learning on a grid",
+    draw,
+    solve,
+    mistakes={
+        "whole-path": "You passed the reward back along the whole path at once. Each update is "
+        "made as the agent moves, before it knows what comes later.",
+        "no-discount": "You left out γ. The next state's value is discounted before it is added.",
+        "table-reset": "You started again from zeros. The table is kept between episodes.",
+        "added-to-old": "You added to the whole old entry. Check how much of it the rule keeps.",
+        "reward-discounted": "You discounted the goal's reward. It is paid on the move into it.",
+        "no-rate": "You replaced the entry with the target. Move only the share α of the way.",
+        "no-step-reward": "You left out the reward of the moves that do not reach the goal.",
+    },
+)
