@@ -9,9 +9,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from grader.answers.formula import Formula as Formula
     from grader.answers.numbers import format_number as format_number
+    from grader.course.adjust import deadline as deadline
+    from grader.course.adjust import extend as extend
+    from grader.course.adjust import override as override
+    from grader.course.adjust import release as release
+    from grader.course.generate import generate as generate
+    from grader.course.record import Record as Record
+    from grader.course.roster import read_roster as read_roster
+    from grader.course.show import show as show
     from grader.course.solve import list_exercises as list_exercises
     from grader.course.solve import solve as solve
     from grader.course.starter import init_course as init_course
+    from grader.course.students import Student as Student
+    from grader.course.students import numbered_students as numbered_students
     from grader.course.verify import verify as verify
     from grader.errors import InputError as InputError
     from grader.exercise.draw import Draw as Draw
@@ -33,6 +43,12 @@ _EXPORTS = {
     "course.solve": ("list_exercises", "solve"),
     "course.starter": ("init_course",),
     "course.verify": ("verify",),
+    "course.adjust": ("deadline", "extend", "override", "release"),
+    "course.generate": ("generate",),
+    "course.record": ("Record",),
+    "course.roster": ("read_roster",),
+    "course.show": ("show",),
+    "course.students": ("Student", "numbered_students"),
     "errors": ("InputError",),
     "exercise.draw": ("Draw",),
     "exercise.givens": ("Givens", "Matrix", "Vector", "check_names", "check_rectangular"),

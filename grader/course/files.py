@@ -1,6 +1,10 @@
-"""Reads users' text files."""
+"""Reads users' files, and writes ours."""
 
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from grader.errors import InputError
 
@@ -24,3 +28,22 @@ def decode(data: bytes) -> str | None:
 
     best = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]).best()
     return None if best is None else str(best)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """Writes a UTF-8 file that appears whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)

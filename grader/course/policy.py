@@ -1,5 +1,6 @@
 """Deadlines, attempts and what students may see."""
 
+from string import ascii_lowercase
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -17,5 +18,8 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     late_days: Annotated[int, Meta(ge=0, le=365)] = 0
     # What a student sees on the web before release.
     feedback: Literal["none", "score", "full"] = "none"
-    # Labels, such as "2b", that count for nobody.
+    # Parts, such as "2b", and questions, such as "3", that count for nobody.
     drop: tuple[str, ...] = ()
+
+    def drops(self, label: str) -> bool:
+        return label in self.drop or label.rstrip(ascii_lowercase) in self.drop

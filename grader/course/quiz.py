@@ -1,16 +1,14 @@
-"""The quiz file."""
+"""What a quiz file says."""
 
-import tomllib
-from datetime import datetime
-from pathlib import Path
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta, Struct
 
-from grader.course.files import decode, read_bytes
 from grader.course.policy import Policy
-from grader.errors import InputError
+from grader.exercise.bank import is_own
 from grader.exercise.conventions import resolve_conventions
 from grader.exercise.draw import Difficulty
 from grader.exercise.variants import Request
@@ -32,6 +30,10 @@ class Question(Struct, forbid_unknown_fields=True, omit_defaults=True):
     plain_numbers: bool = False
     credit: Credit | None = None
 
+    @property
+    def names(self) -> list[str]:
+        return self.pool or [self.exercise]
+
 
 class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
     id: str = ""
@@ -52,18 +54,19 @@ class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
         """The entry behind each numbered question of a sheet."""
         return [entry for entry in self.question for _ in range(entry.pick * entry.repeat)]
 
+    @property
+    def own_files(self) -> list[str]:
+        """The instructor's exercises and folder of frames, as named from the quiz file."""
+        names = {name for entry in self.question for name in entry.names if is_own(name)}
+        return sorted(names) + [self.frames] * bool(self.frames)
+
+    def localize(self, time: datetime) -> datetime:
+        """`time` on the quiz's clock. One without an offset is taken to be on it already."""
+        zone = ZoneInfo(self.timezone) if self.timezone else self.due and self.due.tzinfo
+        return time.astimezone(zone or UTC) if time.tzinfo else time.replace(tzinfo=zone or UTC)
+
     def request(self, entry: Question) -> Request:
         conventions = resolve_conventions(self.preset, self.conventions | entry.conventions)
         return Request(
             entry.difficulty, conventions, entry.givens, entry.decimals, entry.plain_numbers
         )
-
-
-def read_quiz(path: Path) -> Quiz:
-    try:
-        quiz = msgspec.convert(tomllib.loads(decode(read_bytes(path)) or ""), Quiz)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise InputError(str(error), path) from None
-    quiz.id = quiz.id or path.stem
-    quiz.title = quiz.title or quiz.id
-    return quiz

@@ -34,6 +34,8 @@ CREATE TABLE overrides (
 CREATE TABLE extensions (
     id INTEGER PRIMARY KEY, student TEXT NOT NULL, due TEXT NOT NULL, reason TEXT NOT NULL,
     time TEXT NOT NULL);
+CREATE INDEX overrides_by_student ON overrides (student);
+CREATE INDEX extensions_by_student ON extensions (student);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -42,13 +44,23 @@ _STUDENT = msgspec.json.Decoder(Student)
 
 
 class Attempt(Struct):
-    """One set of answers, by label, from the web or a file. `lines` are the file's, by label."""
+    """One set of answers, by label, from the web or a file. `lines` are the file's, by label.
+
+    `time` is set only where a server or a form vouches for it.
+    """
 
     student: str
     answers: dict[str, str]
     source: str
     time: datetime | None = None
     lines: dict[str, int] = {}
+    # Where a label has a second, different answer, such as "line 9".
+    rivals: dict[str, str] = {}
+    # The LMS calls it late, without saying by how much.
+    late: bool = False
+    # Why the file cannot be marked at all.
+    problem: str = ""
+    notes: list[str] = []
 
 
 class Record:
@@ -56,6 +68,7 @@ class Record:
 
     def __init__(self, folder: Path, create: bool = False) -> None:
         self.folder = folder
+        self._exercises: dict[str, Exercise[Any]] = {}
         self.path = folder / "instructor" / "record.sqlite"
         if not create and not self.path.is_file():
             raise InputError("No quiz was issued here. Give the --out folder of generate.", folder)
@@ -92,16 +105,37 @@ class Record:
 
     @cached_property
     def course(self) -> Path:
-        """The folder of the quiz file, from which the instructor's own files are named."""
-        return (self.folder / (self.setting("course") or ".")).resolve()
+        """Where the instructor's own files are: by the quiz file, or else the record's copy."""
+        source = (self.folder / (self.setting("course") or ".")).resolve()
+        present = all((source / name).exists() for name in self.quiz.own_files)
+        return source if present else self.course_copy
+
+    @property
+    def course_copy(self) -> Path:
+        """Deep enough under instructor/course that names such as ../x.py stay inside."""
+        depth = max((Path(name).parts.count("..") for name in self.quiz.own_files), default=0)
+        return self.path.parent.joinpath("course", *["_"] * depth).resolve()
+
+    @cached_property
+    def first_variants(self) -> list[Variant]:
+        """Some student's questions, to stand for a sheet of this quiz."""
+        row = self.db.execute("SELECT data FROM variants LIMIT 1").fetchone()
+        if row is None:
+            raise InputError("Issuing was interrupted. Run generate again.", self.folder)
+        return _VARIANTS.decode(row[0])
 
     def exercise(self, name: str) -> Exercise[Any]:
-        return load_exercise(name, self.course)
+        if name not in self._exercises:
+            self._exercises[name] = load_exercise(name, self.course)
+        return self._exercises[name]
 
     def students(self) -> list[Student]:
         """In the order of issue, dropped ones included."""
         rows = self.db.execute("SELECT data FROM students ORDER BY rowid")
         return [_STUDENT.decode(data) for (data,) in rows]
+
+    def is_empty(self) -> bool:
+        return self.db.execute("SELECT 1 FROM students LIMIT 1").fetchone() is None
 
     def matching(self, alias: str) -> list[Student]:
         """Everyone who has `alias` as an ID, login, e-mail or number, in any case."""
@@ -135,7 +169,11 @@ class Record:
 
     def store_variants(self, student: str, variants: Sequence[Variant]) -> None:
         data = msgspec.msgpack.encode(variants)
-        self.db.execute("REPLACE INTO variants VALUES (?, ?)", (student, data))
+        self.db.execute(
+            "INSERT INTO variants VALUES (?, ?)"
+            " ON CONFLICT (student) DO UPDATE SET data = excluded.data",
+            (student, data),
+        )
 
     def attempts(self, student: str | None = None) -> Iterable[Attempt]:
         """What was submitted on the web, oldest first."""
@@ -144,6 +182,11 @@ class Record:
         for number, who, time, answers in self.db.execute(query, values).fetchall():
             when = datetime.fromisoformat(time)
             yield Attempt(who, msgspec.json.decode(answers), f"web submission {number}", when)
+
+    def active(self) -> set[str]:
+        """The students who have a web submission or an override."""
+        query = "SELECT student FROM submissions UNION SELECT student FROM overrides"
+        return {student for (student,) in self.db.execute(query)}
 
     def overrides(self, student: str) -> dict[str, tuple[float, str]]:
         """The score and reason now in force, by label. The label "" is the whole quiz."""

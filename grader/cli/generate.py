@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import click
+
+import grader
+from grader.cli.terminal import progress_line, say, warn
+
+
+@click.command("generate", short_help="Issue a quiz: a sheet and an answer file per student.")
+@click.argument("quiz", type=click.Path(path_type=Path))
+@click.option("--roster", type=click.Path(path_type=Path), help="An LMS export, table or ID list.")
+@click.option("--students", type=click.IntRange(1, 1_000_000), metavar="N", help="s001, s002, ...")
+@click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--seed", help="Makes the draw repeatable. Keep it secret.  [default: random]")
+@click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    metavar="LIST",
+    help="Any of html,pdf,tex,md, or none.  [default: html, or those of earlier runs]",
+)
+@click.option("--drop-absent", is_flag=True, help="Drop students who have left the roster.")
+@click.option("--jobs", type=click.IntRange(0, 256), default=0, metavar="N", help="Processes.")
+def command(
+    quiz: Path,
+    roster: Path | None,
+    students: int | None,
+    out: Path,
+    seed: str | None,
+    formats: tuple[str, ...],
+    drop_absent: bool,
+    jobs: int,
+) -> None:
+    """Issue a quiz. OUT/students is safe to hand out; OUT/instructor is not.
+
+    Run it again to add students or formats, to apply edits to points and policy, or to finish
+    an interrupted run. It changes no variant or file that a student has.
+
+    \b
+    Example:
+      grader generate hw3.toml --roster roster.csv --out hw3 --format html,pdf
+    """
+    from grader.course.students import numbered_students
+
+    if roster and students:
+        raise click.UsageError("Give --roster or --students, not both.")
+    people = grader.read_roster(roster) if roster else numbered_students(students or 0)
+    forms = " ".join(formats).replace(",", " ").lower().split() or None
+    issued = grader.generate(
+        quiz, people, out, seed, forms, progress_line("Issued"), drop_absent=drop_absent, jobs=jobs
+    )
+    warn(issued.notices)
+    say(
+        f"Issued to {issued.added:,} new student{'s' * (issued.added != 1)}; {issued.total:,} in all."
+    )
+    if issued.completed:
+        say(f"Added missing files for {issued.completed:,} of them.")
+    say(f"Hand out:     {out / 'students'} (a folder each)")
+    say(f"Keep private: {out / 'instructor'}")

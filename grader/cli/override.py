@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+import grader
+from grader.cli.terminal import say
+
+
+@click.command("override", short_help="Set a mark by hand.")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("student")
+@click.argument("part")
+@click.argument("score", type=float, required=False)
+@click.option("--reason", required=True, help="Kept in the record; the student may see it.")
+@click.option("--clear", is_flag=True, help="Take an override back.")
+def command(
+    folder: Path, student: str, part: str, score: float | None, reason: str, clear: bool
+) -> None:
+    """Give a student SCORE points for PART, which is a label or `total`.
+
+    It stays through every regrade. An overridden total is final: no late penalty comes off it.
+
+    \b
+    Example:
+      grader override hw3 s001 2a 1.5 --reason "Right method, shown in office hours"
+    """
+    if clear == (score is not None):
+        raise click.UsageError("Give either SCORE or --clear.")
+    with grader.Record(folder) as record:
+        who = record.student(student)
+        grader.override(record, who, "" if part.lower() == "total" else part, score, reason)
+    outcome = "is no longer overridden" if score is None else f"is now {score:g}"
+    say(f"{who.id}: {part} {outcome}. Run grade again for new results.")

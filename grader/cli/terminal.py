@@ -1,0 +1,33 @@
+"""What commands print: users' text made harmless, warnings, and progress."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable
+
+import click
+
+from grader.platforms.annotations import inert
+
+
+def say(line: str = "", err: bool = False) -> None:
+    click.echo(inert(line), err=err)
+
+
+def warn(lines: Iterable[str], prefix: str = "Note") -> None:
+    for line in lines:
+        say(f"{prefix}: {line}", err=True)
+
+
+def progress_line(verb: str) -> Callable[[int, int], None]:
+    """Silent on a short run. It rewrites one line on a terminal, and adds few lines to a log."""
+    live = sys.stderr.isatty()
+    due, shown = time.monotonic() + 1, False
+
+    def report(done: int, total: int) -> None:
+        nonlocal due, shown
+        if time.monotonic() >= due or (shown and done == total):
+            due, shown = time.monotonic() + (0.2 if live else 5), True
+            text = f"{verb} {done:,} of {total:,}" if total else f"{verb} {done:,}"
+            click.echo("\r" * live + text, err=True, nl=done == total or not live)
+
+    return report
