@@ -6,7 +6,7 @@ from msgspec import Meta
 from grader import Draw, Exercise, Figure, Givens, Work
 from grader.figures.cells import Panel, grids
 
-from ._givens import Padding, Stride
+from ._givens import TWO, Padding, Stride
 from .solver import Array, Pair, channels, convolve_2d, patches, per_axis, zeros_per_axis
 
 # A matrix, or a list of them with one for each channel.
@@ -21,7 +21,7 @@ class Image(Givens):
     image: Pixels
     kernel: Pixels
     padding: Padding = "valid"
-    stride: Stride | tuple[Stride, Stride] = 1
+    stride: Stride | Annotated[list[Stride], TWO] = 1
 
     def __post_init__(self) -> None:
         image = _checked("image", self.image, _MAX_SIDE)
@@ -52,7 +52,7 @@ def draw(rng: Draw) -> Image:
     kernel: Any = [rng.matrix(width, width, -2, 3, zero=width > 2) for _ in range(depth)]
     rng.require([row[::-1] for row in kernel[0][::-1]] != kernel[0], "flipping must matter")
     if rng.difficulty == "hard":
-        return Image(image, kernel, (0, 1), (1, 2))
+        return Image(image, kernel, [0, 1], [1, 2])
     return Image(image[0], kernel[0], rng.by_difficulty(0, 1, 1), rng.by_difficulty(1, 2, 2))
 
 

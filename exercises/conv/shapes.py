@@ -5,6 +5,7 @@ from msgspec import Meta
 
 from grader import Draw, Exercise, Givens, Work
 
+from ._givens import TWO
 from .solver import output_size, per_axis
 
 Size = Annotated[int, Meta(ge=1, le=50_000)]
@@ -39,7 +40,7 @@ class Network(Givens):
     """`size` is the input's side, or its height and width."""
 
     channels: Size
-    size: Size | tuple[Size, Size]
+    size: Size | Annotated[list[Size], TWO]
     layers: Annotated[list[Layer], Meta(min_length=1, max_length=60)]
 
     def __post_init__(self) -> None:
@@ -62,7 +63,7 @@ def draw(rng: Draw) -> Network:
     if rng.difficulty == "medium":
         return Network(3, size, [conv(1, True), pool, conv(2, False), dense])
     layers = [conv(2, True), Layer("pool", None, 3, 2), conv(1, True)]
-    return Network(3, (size, size + rng.integer(5, 20)), [*layers, Layer("dense", 20), dense])
+    return Network(3, [size, size + rng.integer(5, 20)], [*layers, Layer("dense", 20), dense])
 
 
 def solve(given: Network, work: Work) -> None:

@@ -8,28 +8,29 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
 Pair = tuple[int, int]
+Padding = str | int | Sequence[int]
 
 
-def zeros_per_side(padding: str | int | Pair, width: int) -> Pair:
+def zeros_per_side(padding: Padding, width: int) -> Pair:
     """Zeros before and after. Under same padding an even kernel's extra zero goes before."""
     if isinstance(padding, int):
         return padding, padding
     if not isinstance(padding, str):
-        return padding
+        return padding[0], padding[1]
     named = {"valid": (0, 0), "same": (width // 2, (width - 1) // 2), "full": (width - 1,) * 2}
     if padding not in named:
         raise ValueError("The padding must be valid, same, full or a number of zeros.")
     return named[padding]
 
 
-def zeros_per_axis(padding: str | int | Pair, shape: Sequence[int]) -> tuple[Pair, Pair]:
+def zeros_per_axis(padding: Padding, shape: Sequence[int]) -> tuple[Pair, Pair]:
     """Zeros above and below, then left and right. A pair gives a number for each axis."""
-    down, across = padding if isinstance(padding, tuple) else (padding, padding)
+    down, across = (padding, padding) if isinstance(padding, str) else per_axis(padding)
     return zeros_per_side(down, shape[-2]), zeros_per_side(across, shape[-1])
 
 
-def per_axis(value: int | Pair) -> Pair:
-    return (value, value) if isinstance(value, int) else value
+def per_axis(value: int | Sequence[int]) -> Pair:
+    return (value, value) if isinstance(value, int) else (value[0], value[1])
 
 
 def output_size(size: int, width: int, stride: int = 1, zeros: int = 0) -> int:
@@ -39,9 +40,7 @@ def output_size(size: int, width: int, stride: int = 1, zeros: int = 0) -> int:
     return (size + zeros - width) // stride + 1
 
 
-def windows(
-    signal: ArrayLike, width: int, padding: str | int | Pair = "valid", stride: int = 1
-) -> Array:
+def windows(signal: ArrayLike, width: int, padding: Padding = "valid", stride: int = 1) -> Array:
     """A row for each position of the kernel."""
     values = np.asarray(signal, float)
     before, after = zeros_per_side(padding, width)
@@ -54,7 +53,7 @@ def windows(
 def convolve(
     signal: ArrayLike,
     kernel: ArrayLike,
-    padding: str | int | Pair = "valid",
+    padding: Padding = "valid",
     stride: int = 1,
     flip: bool = True,
 ) -> Array:
@@ -69,7 +68,7 @@ def channels(image: ArrayLike) -> Array:
 
 
 def patches(
-    image: Array, shape: Sequence[int], padding: str | int | Pair, stride: int | Pair
+    image: Array, shape: Sequence[int], padding: Padding, stride: int | Sequence[int]
 ) -> Array:
     """The windows of an image, indexed by output row and column, then channel, row and column."""
     depth, height, width = image.shape
@@ -86,8 +85,8 @@ def patches(
 def convolve_2d(
     image: ArrayLike,
     kernel: ArrayLike,
-    padding: str | int | Pair = "valid",
-    stride: int | Pair = 1,
+    padding: Padding = "valid",
+    stride: int | Sequence[int] = 1,
     flip: bool = True,
 ) -> Array:
     """One output map: the channels, if any, are summed."""

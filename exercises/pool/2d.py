@@ -5,6 +5,7 @@ from msgspec import Meta
 from grader import Draw, Exercise, Figure, Givens, Work, check_rectangular
 from grader.figures.cells import Panel, grids
 
+from ..conv._givens import TWO
 from ..conv.solver import per_axis
 from ._pooling import MISTAKES, Mode, Side, pooled
 from .solver import Array, windows
@@ -16,8 +17,8 @@ class Image(Givens):
     """A pair is rows, then columns. Without a stride, the windows lie side by side."""
 
     image: Annotated[list[Row], Meta(min_length=1, max_length=128)]
-    window: Side | tuple[Side, Side]
-    stride: Side | tuple[Side, Side] | None = None
+    window: Side | Annotated[list[Side], TWO]
+    stride: Side | Annotated[list[Side], TWO] | None = None
     mode: Mode = "max"
 
     def __post_init__(self) -> None:
@@ -36,7 +37,7 @@ class Image(Givens):
 
 def draw(rng: Draw) -> Image:
     if rng.difficulty == "hard":
-        return Image(rng.matrix(4, 7, -9, 12), 2, (1, 3), "mean")
+        return Image(rng.matrix(4, 7, -9, 12), 2, [1, 3], "mean")
     size, window = rng.by_difficulty((4, 2), (5, 3), (5, 3))
     low = rng.integer(2, 30) if rng.difficulty == "easy" else rng.integer(-40, -10)
     values = [float(value) for value in rng.sample(range(low, low + 60), size * size)]

@@ -91,10 +91,7 @@ def _chances(
     if method == "expected_sarsa":
         epsilon = 1.0 if work.slips("plain-average") else epsilon
         return list(epsilon_greedy(row, epsilon).values())
-    if method == "sarsa":
-        greedy = work.slips("max-in-sarsa")
-    else:
-        greedy = not work.slips("taken-action")
+    greedy = work.slips("max-in-sarsa") if method == "sarsa" else not work.slips("taken-action")
     chosen = best_actions(row)[0] if greedy else taken
     return [float(action == chosen) for action in row]
 
