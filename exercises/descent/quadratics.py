@@ -1,0 +1,49 @@
+"""Checking and writing out the functions that the descent exercises minimise."""
+
+from collections.abc import Iterable
+
+from grader import Matrix, format_number
+
+VARIABLES = "xyz"
+
+
+def check_quadratic(hessian: Matrix, linear: list[float]) -> None:
+    size = len(hessian)
+    if size > len(VARIABLES) or any(len(row) != size for row in hessian):
+        raise ValueError(f"hessian must be square, with at most {len(VARIABLES)} rows.")
+    if any(hessian[i][j] != hessian[j][i] for i in range(size) for j in range(i)):
+        raise ValueError("hessian must be symmetric.")
+    if len(linear) not in (0, size):
+        raise ValueError(f"linear must have one number for each of the {size} variables.")
+
+
+def polynomial(terms: Iterable[tuple[float, str]]) -> str:
+    """Coefficients and what they multiply, as text that reads as a formula and as LaTeX."""
+    written = [
+        "- " * (c < 0) + f"{'' if abs(c) == 1 and term else format_number(abs(c))} {term}".strip()
+        for c, term in terms
+        if c
+    ]
+    return " + ".join(written).replace("+ -", "-") or "0"
+
+
+def quadratic(hessian: Matrix, linear: list[float]) -> str:
+    names = VARIABLES[: len(hessian)]
+    terms = [
+        (hessian[i][j] / 2, f"{a}^2") if i == j else (hessian[i][j], f"{a} {b}")
+        for i, a in enumerate(names)
+        for j, b in enumerate(names[i:], i)
+    ]
+    return polynomial([*terms, *zip(linear, names, strict=False)])
+
+
+def partials(hessian: Matrix, linear: list[float]) -> list[str]:
+    constants = linear or [0] * len(hessian)
+    return [
+        polynomial([*zip(row, VARIABLES, strict=False), (b, "")])
+        for row, b in zip(hessian, constants, strict=True)
+    ]
+
+
+def arguments(size: int) -> str:
+    return ", ".join(VARIABLES[:size])

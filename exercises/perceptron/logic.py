@@ -1,0 +1,84 @@
+from typing import Any
+
+from grader import Draw, Exercise, Givens, Work
+
+from .judging import (
+    BOUNDARY_MISTAKES,
+    UNIT_MISTAKES,
+    Misreading,
+    example_unit,
+    failures,
+    weight_names,
+)
+from .pictures import check_table as check_table
+from .pictures import unit_figure as unit_figure
+from .rules import read_rule
+from .solver import separate
+from .stories import draw_rule
+from .stories import tell as tell
+
+_TWO_LEVELS = (
+    "{} and ({} or {})",
+    "({} or {}) and {}",
+    "{} or ({} and {})",
+    "({} and {}) or {}",
+    "atleast(2, {}, {}, {})",
+)
+_ONE_LEVEL = ("{} and {} and {}", "{} or {} or {}", "{} and {}", "{} or {}")
+_FOUR_INPUTS = (
+    "{} and ({} or ({} and {}))",
+    "{} or ({} and ({} or {}))",
+    "{} and {} and ({} or {})",
+    "({} and {}) or {} or {}",
+    "({} or {} or {}) and {}",
+    "{} and atleast(2, {}, {}, {})",
+    "{} or atleast(2, {}, {}, {})",
+    "atleast(3, {}, {}, {}, {})",
+)
+
+
+class Decision(Givens):
+    rule: str
+
+    def __post_init__(self) -> None:
+        rule = read_rule(self.rule)
+        if separate(rule.rows, rule.outputs).weights is None:
+            raise ValueError(
+                "No single unit can realise this rule: it is not linearly separable. "
+                "Change the rule, or set it as network.design."
+            )
+
+
+def draw(rng: Draw) -> Decision:
+    form = rng.pick(rng.by_difficulty(_ONE_LEVEL, _TWO_LEVELS, _FOUR_INPUTS))
+    negated = rng.pick(rng.by_difficulty((0, 1, 1), (0, 1, 1, 1, 2, 2), (1, 2)))
+    return Decision(draw_rule(rng, form, form.count("{}"), negated))
+
+
+def solve(given: Decision, work: Work) -> None:
+    rule, at_zero = read_rule(given.rule), work.convention("step_at_zero")
+    weights = separate(rule.rows, rule.outputs).weights
+    assert weights is not None
+    reading = Misreading.of(work)._replace(plus_minus=work.slips("plus-minus-inputs"))
+
+    def judge(answer: Any) -> str | None:
+        meant = reading.meant(answer.tolist())
+        return next(iter(failures(meant, rule.rows, rule.outputs, at_zero, rule.names)), None)
+
+    work.show(logic=rule)
+    example = reading.written(example_unit(work, weights, rule.rows))
+    work.design("weights", example, judge, names=weight_names(len(rule.names)))
+
+
+exercise = Exercise(
+    "A unit for a rule",
+    draw,
+    solve,
+    mistakes={
+        **BOUNDARY_MISTAKES,
+        **UNIT_MISTAKES,
+        "plus-minus-inputs": "Your weights would work for inputs of −1 and 1. Here an input that "
+        "is off is 0, so it adds nothing to the sum.",
+    },
+    conventions=["step_at_zero"],
+)

@@ -1,0 +1,142 @@
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from grader import Draw, Exercise, Givens, Matrix, Work, check_rectangular
+
+from .checks import check_points, draw_points
+from .judging import (
+    BOUNDARY_MISTAKES,
+    UNIT_MISTAKES,
+    Misreading,
+    example_unit,
+    failures,
+    listed,
+    weight_names,
+)
+from .pictures import check_table as check_table
+from .pictures import input_columns as input_columns
+from .pictures import numbered_points as numbered_points
+from .solver import Row, binary_rows, fires, separate
+
+_NAMES = "ABCDEF"
+Outputs = list[Literal[0, 1]]
+
+
+class Functions(Givens):
+    inputs: Matrix
+    # Each function is a list of outputs, one for each row of `inputs`.
+    functions: Annotated[list[Outputs], Meta(min_length=1, max_length=len(_NAMES))]
+
+    def __post_init__(self) -> None:
+        check_rectangular("inputs", self.inputs)
+        check_points(self.inputs, 64)
+        if len(self.inputs[0]) > 6:
+            raise ValueError("A row of inputs may have at most 6 numbers.")
+        if any(len(outputs) != len(self.inputs) for outputs in self.functions):
+            raise ValueError(f"Each function needs {len(self.inputs)} outputs, one per input.")
+
+
+def _parity(rows: Sequence[Row], flipped: int) -> tuple[int, ...]:
+    return tuple(int(sum(row) + flipped) % 2 for row in rows)
+
+
+@cache
+def _tables(width: int, separable: bool) -> list[tuple[int, ...]]:
+    rows = binary_rows(width)
+    varied = binary_rows(len(rows))[1:-1]
+    return [table for table in varied if bool(separate(rows, table).weights) == separable]
+
+
+def _draw_labels(rng: Draw, rows: Sequence[Row], separable: bool) -> tuple[int, ...]:
+    for _ in range(30):
+        unit = rng.vector(len(rows[0]) + 1, -3, 3)
+        labels = tuple(fires(unit, row) if separable else rng.integer(0, 1) for row in rows)
+        if 1 < sum(labels) < len(rows) - 1 and bool(separate(rows, labels).weights) == separable:
+            break
+    return labels
+
+
+def draw(rng: Draw) -> Functions:
+    count = rng.by_difficulty(4, 4, 3)
+    possible = rng.integer(*rng.by_difficulty((2, 3), (1, 3), (1, 2)))
+    rows: Sequence[Row]
+    if rng.difficulty == "hard" or "inputs" in rng.pinned:
+        rows = draw_points(rng, 6, 3)
+        if "inputs" in rng.pinned:
+            pinned = rng.pinned["inputs"]
+            if not isinstance(pinned, list) or not all(isinstance(r, list) for r in pinned):
+                raise ValueError("inputs must be a list of rows.")
+            rows = Functions(pinned, []).inputs
+        tables = [_draw_labels(rng, rows, index < possible) for index in range(count)]
+    else:
+        width = rng.by_difficulty(2, 3, 3)
+        rows = binary_rows(width)
+        tables = rng.sample(_tables(width, True), possible)
+        tables += rng.sample(_tables(width, False), count - possible)
+        if width == 3 and rng.chance():
+            tables[-1] = _parity(rows, rng.integer(0, 1))
+    rng.require(len(set(tables)) == count, "different functions")
+    functions: list[Outputs] = [[1 if y else 0 for y in t] for t in rng.shuffled(tables)]
+    return Functions([list(row) for row in rows], functions)
+
+
+def proof(rows: Sequence[Row], labels: Sequence[int]) -> str:
+    """Why no unit gives `labels`, in Markdown."""
+    counts = separate(rows, labels).counts
+    used = [entry for entry in zip(counts, rows, labels, strict=True) if entry[0]]
+    on, off = (
+        " + ".join(f"{n if n > 1 else ''} z{listed(row)}" for n, row, y in used if y == side)
+        for side in (1, 0)
+    )
+    return (
+        f"Whatever the weights, ${on.strip()} = {off.strip()}$. The inputs on the left must "
+        "fire and those on the right must not, which would make the left side the larger."
+    )
+
+
+def solve(given: Functions, work: Work) -> None:
+    rows, at_zero = given.inputs, work.convention("step_at_zero")
+    functions = dict(zip(_NAMES, given.functions, strict=False))
+    units = {name: separate(rows, outputs).weights for name, outputs in functions.items()}
+    possible = {name: weights for name, weights in units.items() if weights}
+    work.show(units=units)
+    claimed = list(possible)
+    if work.slips("parity-separable"):
+        parities = (_parity(rows, 0), _parity(rows, 1))
+        claimed += [name for name, outputs in functions.items() if tuple(outputs) in parities]
+    if work.slips("positive-weights-only"):
+        claimed = [name for name, weights in possible.items() if min(weights[1:]) >= 0]
+    work.choices("separable", claimed, list(functions))
+
+    reading = Misreading.of(work)
+
+    def judge(answer: Any) -> str | None:
+        if answer is None:
+            return "A unit can compute at least one of them." if possible else None
+        meant = reading.meant(answer.tolist())
+        faults = {name: failures(meant, rows, f, at_zero) for name, f in functions.items()}
+        name = min(faults, key=lambda name: len(faults[name]))
+        return f"Your unit comes closest to {name}. {faults[name][0]}" if faults[name] else None
+
+    first = next(iter(possible.values()), None)
+    example = reading.written(example_unit(work, first, rows)) if first else None
+    names = weight_names(len(rows[0]))
+    work.design("weights", example, judge, shape=(len(names),), names=names)
+
+
+exercise = Exercise(
+    "What one unit can compute",
+    draw,
+    solve,
+    mistakes={
+        "parity-separable": "Look again at any output that flips whenever a single input flips, "
+        "as in XOR and XNOR. One weight cannot both raise and lower z.",
+        "positive-weights-only": "Weights may be negative, so an input can also turn a unit off.",
+        **BOUNDARY_MISTAKES,
+        **UNIT_MISTAKES,
+    },
+    conventions=["step_at_zero"],
+)
