@@ -56,9 +56,10 @@ def _columns(cells: Sequence[str]) -> dict[str, int]:
             columns.setdefault(meanings[word], index)
     if not columns.keys() & set(IDENTIFIERS) and "student" in words:
         columns["id"] = words.index("student")
-        names = [i for i, word in enumerate(words) if meanings.get(word) == "name"]
         del columns["name"]
-        columns |= {"name": index for index in names if index != columns["id"]}
+        for index, word in enumerate(words):
+            if word != "student" and meanings.get(word) == "name":
+                columns.setdefault("name", index)
     return columns
 
 

@@ -82,7 +82,9 @@ def _workbook_rows(data: bytes, name: str) -> list[Row]:
                 raise InputError(f"{limit} Save the one sheet as CSV.", name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
-            book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import posixpath
 import re
 import secrets
@@ -17,9 +18,9 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
 
+from grader.course.own_files import _own_files
 from grader.course.record import Record
 from grader.errors import InputError
-from grader.exercise.bank import is_own
 
 # File contents by relative path.
 Files = dict[str, bytes]
@@ -50,7 +51,7 @@ def program(with_exercises: bool) -> Files:
     info = f"ml_grader-{version}.dist-info"
     texts = {
         "METADATA": f"Metadata-Version: 2.1\nName: {_DISTRIBUTION}\nVersion: {version}\n",
-        "WHEEL": "Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
         "entry_points.txt": "[console_scripts]\ngrader = grader.cli:main\n",
     }
     files |= {f"{info}/{name}": text.encode() for name, text in texts.items()}
@@ -72,23 +73,13 @@ def _hash(data: bytes) -> str:
 
 def issued_quiz(record: Record) -> Files:
     """A folder quiz/ that `grade` can use: keys and all, but without the students' links."""
+    for name in filter(os.path.isabs, record.quiz.own_files):
+        raise InputError(f"{name} cannot be packed. Name it by its path from the quiz file.")
+    course = record.course_copy.relative_to(record.folder.resolve()).as_posix()
     files: Files = {}
-    own = {name for q in record.quiz.question for name in q.pool or [q.exercise] if is_own(name)}
-    # An exercise may be named ../shared/x.py, so the course lies deep enough to keep that inside.
-    course = "/".join(["course"] * (1 + max((Path(n).parts.count("..") for n in own), default=0)))
-    sources = {
-        (Path(name).parent, path)
-        for name in own
-        for pattern in ("*.py", "*.md")
-        for path in (record.course / name).parent.glob(pattern)
-    }
-    if frames := record.quiz.frames:
-        sources |= {(Path(frames), p) for p in (record.course / frames).glob("*") if p.is_file()}
-    for folder, path in sorted(sources):
-        name = posixpath.normpath(f"quiz/{course}/{folder.as_posix()}/{path.name}")
-        if folder.is_absolute() or not name.startswith("quiz/"):
-            raise InputError(f"{folder} cannot be packed. Name it by its path from the quiz file.")
-        files[name] = path.read_bytes()
+    for path in _own_files(record):
+        name = Path(os.path.relpath(path, record.course)).as_posix()
+        files[posixpath.normpath(f"quiz/{course}/{name}")] = path.read_bytes()
 
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "record.sqlite")

@@ -94,7 +94,7 @@ def _item(record: Record, parts: list[Labelled]) -> Item:
     asked = []
     for (label, _, part, points), part_text in zip(parts, text.parts, strict=True):
         obstacle = _obstacle(part)
-        if label in record.quiz.policy.drop:
+        if record.quiz.policy.drops(label):
             obstacle = "the quiz drops it"
         elif not obstacle and part.step in open_ended:
             obstacle = "its key depends on which right answer the student gave earlier"

@@ -63,7 +63,7 @@ def write_gradebook(
         raise InputError(f"There is no platform {platform}; {suggest(platform, PLATFORMS)}")
     names = [column] if column else [record.quiz.title, record.quiz.id]
     download = read_download(template, platform, names) if template else None
-    scores = _scores(record, grades, zero_missing, warn)
+    scores = _scores(grades, zero_missing, warn)
     if download:
         rows = _filled(download, scores, record.students(), warn)
     else:
@@ -77,21 +77,17 @@ def write_gradebook(
     return text.getvalue().encode("utf-8-sig" if platform in ("moodle", "blackboard") else "utf-8")
 
 
-def _scores(
-    record: Record, grades: Iterable[Grade], zero_missing: bool, warn: Warn
-) -> dict[str, _Score]:
+def _scores(grades: Iterable[Grade], zero_missing: bool, warn: Warn) -> dict[str, _Score]:
     scores = {}
     left_out: dict[str, list[str]] = {}
     for grade in grades:
         student = grade.student
-        overridden = record.overrides(student.id)
-        faults = {part.label for part in grade.parts if part.mark.status == "error"}
-        if "" in overridden:
-            reason = ""
-        elif faults - overridden.keys():
+        if not grade.override and any(part.needs_marking for part in grade.parts):
             reason = "a part needs marking by hand with grader override"
-        elif grade.status == "graded" or overridden:
+        elif grade.status == "graded":
             reason = ""
+        elif student.dropped:
+            continue
         elif grade.status == "unreadable":
             reason = "their submission is unreadable"
         else:

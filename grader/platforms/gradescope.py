@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from grader.course.parts import full_marks
 from grader.course.record import Record
 from grader.platforms import bundle
 
@@ -12,8 +13,8 @@ def write_gradescope(record: Record, out: Path) -> list[str]:
     files["python-version"] = f"{bundle.PYTHON}\n".encode()
     files |= bundle.program(with_exercises=True) | bundle.issued_quiz(record)
     out.write_bytes(bundle.zipped(files))
-    points = sum(entry.points for entry in record.quiz.slots)
+    points = full_marks(record.quiz, record.first_variants)
     return [
-        f"The quiz has {points:g} points, before any dropped part. The zip holds the keys.",
+        f"Set the autograder's points to {points:g}. The zip holds the keys.",
         "Export again after adding students, an extension or an override.",
     ]
