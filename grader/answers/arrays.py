@@ -12,7 +12,8 @@ from grader.answers.unreadable import Unreadable, WrongSize
 MAX_ENTRIES = 1000
 
 _NUMBER = r"-?\d{1,15}(?:\.\d{1,20})?"
-_TIDY_VECTOR = re.compile(rf"\[{_NUMBER}(?:, {_NUMBER})*\]", re.ASCII)
+_ROW = rf"\[{_NUMBER}(?:, {_NUMBER})*\]"
+_TIDY = re.compile(rf"{_ROW}|\[{_ROW}(?:, {_ROW})*\]", re.ASCII)
 _LINES = re.compile(r"[;\n]")
 _LINES_AND_COMMAS = re.compile(r"[;\n]|, ")
 _DECIMAL_COMMA = re.compile(r"\d,\d")
@@ -24,8 +25,10 @@ def read_array(
 ) -> tuple[float, ...]:
     """The entries, row by row. Only the shape, which the sheet prints, guides the reading."""
     size = math.prod(shape)
-    if len(shape) == 1 and text.count(",") == size - 1 and _TIDY_VECTOR.fullmatch(text):
-        return tuple(map(float, text[1:-1].split(",")))
+    if _TIDY.fullmatch(text):  # as the sheet saves it and NumPy prints it, which is most answers
+        tidy = [row.split(",") for row in text.strip("[]").split("], [")]
+        if [len(row) for row in tidy] == [shape[-1]] * (size // shape[-1]):
+            return tuple([float(cell) for row in tidy for cell in row])
     text = lists.undress(text)[0] if text[:1] == "$" else text
     text, transposed = lists.undress(labelled.without_title(text, names))
     if labelled.has_labels(text):

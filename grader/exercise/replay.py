@@ -43,6 +43,7 @@ class Replay:
         from_student: bool = False,
         rounding: Rounding = Rounding.NOTHING,
         until: str | None = None,
+        nudge: int | None = None,
     ) -> Work:
         """The steps as computed, each from the values in `handed` where it has them.
 
@@ -62,6 +63,7 @@ class Replay:
             from_student=from_student,
             rounding=rounding,
             until=until,
+            nudge=nudge,
         )
         dead_ends: tuple[type[Exception], ...] = ()
         if from_student:

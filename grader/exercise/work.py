@@ -25,7 +25,7 @@ from grader.answers.kinds import (
     Policy,
     known_tree,
 )
-from grader.answers.numbers import round_half_away
+from grader.answers.numbers import round_half_away, terminates
 from grader.exercise.conventions import Conventions
 
 T = TypeVar("T")
@@ -79,6 +79,7 @@ class Work:
         from_student: bool = False,
         rounding: Rounding = Rounding.NOTHING,
         until: str | None = None,
+        nudge: int | None = None,
     ) -> None:
         self._conventions = conventions
         self._decimals = decimals
@@ -88,11 +89,19 @@ class Work:
         self._from_student = from_student
         self._rounding = rounding
         self._until = until
+        self._nudge = nudge
+        # How many values so far could have been rounded. Counted only when nudging.
+        self.inexact = 0
         self.steps: dict[str, Step] = {}
         self.shown: dict[str, Any] = {}
         self.consulted: set[str] = set()
         self.unmet: list[str] = []
         self.roundable = False
+
+    @property
+    def decimals(self) -> int:
+        """The decimals that the sheet asks for."""
+        return self._decimals
 
     def slips(self, mistake: str) -> bool:
         """True in the one replay that makes this named mistake."""
@@ -138,10 +147,11 @@ class Work:
     def rounded(self, value: T) -> T:
         """Mark a nameless value, such as the terms of a sum, as one that a student may round."""
         self.roundable = True
-        if self._rounding < Rounding.EVERYTHING:
+        if self._rounding < Rounding.EVERYTHING and self._nudge is None:
             return value
         shape, entries = _flatten(value)
-        return cast(T, Step(Numeric(shape), ()).value_of(self._round(entries)))
+        moved = self._round(entries) if self._nudge is None else self._nudged(entries, entries)
+        return cast(T, Step(Numeric(shape), ()).value_of(moved))
 
     def entry(self, name: str, index: int, value: float) -> float:
         """Entry `index` of the coming step `name`, for when its later entries build on it."""
@@ -308,12 +318,25 @@ class Work:
     def _numeric(self, name: str, step: Step, value: T) -> T:
         self._record(name, step)
         handed = self._handed.get(name)
-        if handed is None or len(handed) != len(step.entries):
+        if handed is not None and len(handed) != len(step.entries):
+            handed = None
+        if self._nudge is not None and not cast(Numeric, step.kind).whole:
+            handed = self._nudged(handed or step.entries, step.entries)
+        elif handed is None:
             if self._rounding < (Rounding.ANSWERS if step.asked else Rounding.EVERYTHING):
                 return value
             handed = self._round(step.entries)
         result = step.value_of(handed)
         return cast(T, result.tolist() if isinstance(value, list | tuple) else result)
+
+    def _nudged(self, entries: Entries, computed: Entries) -> Entries:
+        """`entries`, with the one whose turn it is moved as far as rounding could move it."""
+        moved = cast(list[float], list(entries))
+        for index, value in enumerate(cast(tuple[float, ...], computed)):
+            if abs(moved[index] - value) > 1e-9 or not terminates(value, self._decimals):
+                moved[index] += 0.5 * 10.0**-self._decimals * (self.inexact == self._nudge)
+                self.inexact += 1
+        return tuple(moved)
 
     def _round(self, entries: Entries) -> Entries:
         return tuple(round_half_away(cast(float, x), self._decimals) for x in entries)

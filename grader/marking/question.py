@@ -1,7 +1,7 @@
 """Marks one question: each part against the key, the student's own work, and named mistakes."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Mapping
+from functools import cached_property, partial
 from typing import Any
 
 from grader.answers.answer_file import part_label
@@ -10,8 +10,8 @@ from grader.answers.unreadable import Unreadable, WrongSize
 from grader.exercise.mistakes import fits, is_finite, near
 from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.replay import Replay
-from grader.exercise.tolerance import drift
-from grader.exercise.work import Rounding, Step, Work
+from grader.exercise.tolerance import allowance, drift
+from grader.exercise.work import Step, Work
 from grader.marking import guessing
 from grader.marking.diagnosis import decimals_kept, describe_wrong
 from grader.marking.marks import Credit, Mark
@@ -20,7 +20,7 @@ TOO_FEW_DECIMALS = "too-few-decimals"
 
 _FULL_CREDIT = Credit()
 # An answer this many tolerances off may be due to rounding, which is then worked out in full.
-_NEAR_MISS = 60
+_NEAR_MISS = 30
 _MAX_NUDGES = 80
 
 
@@ -112,7 +112,7 @@ class _Marker:
         if step and not (len(step.entries) == len(part.key) and is_finite(step.entries)):
             step = None
         trivial = self.flattened and self.is_effortless(part, answer)
-        if step and self.follows(part, answer, step):
+        if step and step.entries != part.key and fits(part, answer, step, self.variant.decimals):
             if not trivial:
                 return self.followed()
             reason = "Your earlier answer leaves no work in this step, so nothing is carried."
@@ -129,7 +129,10 @@ class _Marker:
                 return self.followed(share)
             share += self.credit.carried * (self.part_credit(part, answer, either) - share)
             right, target = either, step.entries
-        mark = self.named(part, answer) or self.too_few_decimals(part, answer, target)
+        mark = self.named(part, answer)
+        if mark is None and step and self.is_rounding(part, answer, step):
+            return self.followed(share)
+        mark = mark or self.too_few_decimals(part, answer, target)
         if mark is None:
             return Mark("wrong", share, describe_wrong(part, answer, target, right))
         mark.share = max(mark.share, share)
@@ -152,39 +155,27 @@ class _Marker:
         mark.feedback = f"{flaw} {mark.feedback}".strip()
         return mark
 
-    def follows(self, part: Part, answer: Entries, step: Step) -> bool:
-        """Whether `answer` is right for a student whose earlier answers are their true values."""
-        decimals = self.variant.decimals
-        if step.entries == part.key:
+    def is_rounding(self, part: Part, answer: Entries, step: Step) -> bool:
+        """Whether rounding some values on the way, and not others, can turn `step` into `answer`.
+
+        This is the worst case, found by moving each such value in turn. It takes many replays,
+        so only a near miss gets it.
+        """
+        if not (isinstance(part.kind, Numeric) and part.kind.decimals):
             return False
-        if fits(part, answer, step, decimals):
-            return True
-        if not (self.slipped and isinstance(part.kind, Numeric) and part.kind.decimals):
-            return False
-        allowed = near(part, step.entries, decimals)
+        allowed = near(part, step.entries, self.variant.decimals)
         if not all(part.kind.matches(answer, step.entries, [_NEAR_MISS * t for t in allowed])):
             return False
-        for other in self.rounded_otherwise(part):
-            if part.step in other.steps:
-                moved = map(drift, step.entries, other.steps[part.step].entries)
-                allowed = [t + extra for t, extra in zip(allowed, moved, strict=False)]
-        return all(part.kind.matches(answer, step.entries, allowed))
-
-    def rounded_otherwise(self, part: Part) -> Iterator[Work]:
-        """Replays for a student who wrote down rounded values but went on with more digits."""
-        half_unit = 0.5 * 10.0**-self.variant.decimals
-        rounded = {p.step for p in self.variant.parts if p.tolerance}
-        yield self.replay.run(
-            handed=self.answers, from_student=True, rounding=Rounding.EVERYTHING, until=part.step
-        )
-        nudged = [
-            {name: (*entries[:i], value + half_unit, *entries[i + 1 :])}
-            for name, entries in self.earlier.items()
-            for i, value in enumerate(entries)
-            if name in rounded and isinstance(value, float)
-        ]
-        for change in nudged[-_MAX_NUDGES:]:
-            yield self.replay.run(handed=self.answers | change, from_student=True, until=part.step)
+        if self.is_effortless(part, answer):
+            return False
+        run = partial(self.replay.run, handed=self.answers, from_student=True, until=part.step)
+        count = run(nudge=-1).inexact
+        worst = [allowance(value, self.variant.decimals) for value in step.entries]
+        for nudge in range(max(0, count - _MAX_NUDGES), count):
+            if other := run(nudge=nudge).steps.get(part.step):
+                moved = map(drift, step.entries, other.entries)
+                worst = [so_far + extra for so_far, extra in zip(worst, moved, strict=False)]
+        return all(part.kind.matches(answer, step.entries, worst))
 
     def named(self, part: Part, answer: Entries) -> Mark | None:
         """The mistake that gives `answer`, from the student's own values or from the key's."""

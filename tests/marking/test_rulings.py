@@ -150,3 +150,14 @@ def test_our_fault_stops_nothing_else():
         work.step("fine", 2.0)
 
     assert outcome(marker(faulty)("1", "2")) == [("error", 0), ("correct", 1)]
+
+
+def test_any_mixture_of_rounded_and_unrounded_working_is_right():
+    # Rounding both values cancels out; rounding just one does not.
+    def difference(_, work):
+        first, second = work.note("p", 1.23454012345), work.note("q", 0.43214012991)
+        work.step("gap", 20 * (first - second))
+
+    mark = marker(difference)
+    shares = [mark(text)[0].share for text in ("16.0480", "16.0472", "16.0488", "16.0505")]
+    assert shares == [1, 1, 1, 0]
