@@ -45,7 +45,7 @@ def solve(given: Attention, work: Work) -> None:
         scores = scores / root
     if root % 1:
         scores = scores * root / work.rounded(root)
-    seen = scores = work.step("scores", scores)
+    seen = scores = work.step("scores", scores, weight=2)
 
     if given.causal and not work.slips("mask-ignored"):
         seen = np.tril(scores) if work.slips("masked-with-zero") else masked(scores)

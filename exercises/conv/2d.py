@@ -7,7 +7,7 @@ from grader import Draw, Exercise, Figure, Givens, Work
 from grader.figures.cells import Panel, grids
 
 from ._givens import TWO, Padding, Stride
-from .solver import Array, Pair, channels, convolve_2d, patches, per_axis, zeros_per_axis
+from .solver import Array, Pair, channels, convolve_2d, patches, per_axis, turned, zeros_per_axis
 
 # A matrix, or a list of them with one for each channel.
 Pixels = Annotated[list[list[float | list[float]]], Meta(min_length=1)]
@@ -84,6 +84,11 @@ def solve(given: Image, work: Work) -> None:
 
 def arrays(given: Image) -> tuple[Array, Array]:
     return channels(given.image), channels(given.kernel)  # type: ignore[arg-type]
+
+
+def sliding(given: Image, flip: bool) -> Array:
+    kernel = arrays(given)[1]
+    return turned(kernel) if flip else kernel
 
 
 def cells(given: Image) -> Array:

@@ -32,18 +32,19 @@ class Stack(Givens):
 
 
 def draw(rng: Draw) -> Stack:
-    layers = [Layer(rng.pick([3, 4, 5, 7, 9, 11]), rng.integer(2, 4))]
+    layers = [Layer(rng.integer(3, 11), rng.integer(2, 4))]
     for _ in range(rng.by_difficulty(1, 2, 2)):
         dilation = rng.by_difficulty(1, 1, rng.integer(2, 4))
-        layers.append(Layer(rng.pick([3, 5, 7]), rng.integer(1, 3), dilation))
+        layers.append(Layer(rng.pick([3, 4, 5, 7]), rng.integer(1, 3), dilation))
     if rng.difficulty != "easy":
         k = rng.integer(2, 4)
         layers.insert(rng.integer(1, 2), Layer(k, rng.integer(2, k), op="pool"))
+    rng.require(layers[1].move > 1, "the strides must multiply")
     return Stack(layers)
 
 
 def solve(given: Stack, work: Work) -> None:
-    field, jump, fields, jumps = 1, 1, [], []
+    field, jump, trace = 1, 1, []
     for index, layer in enumerate(given.layers):
         reach = (layer.k - 1) * (1 if work.slips("dilation-ignored") else layer.dilation)
         if index and work.slips("overlap-ignored"):
@@ -53,12 +54,13 @@ def solve(given: Stack, work: Work) -> None:
             spacing *= layer.move
         if index and work.slips("last-stride-only"):
             spacing = given.layers[index - 1].move
-        fields.append(field + reach * spacing)
-        jumps.append(jump)
-        field = int(work.entry("fields", index, fields[-1]))
+        trace.append((field, jump))
+        field += reach * spacing
+        # The first layer's field is just its window.
+        if index or len(given.layers) == 1:
+            field = work.count(f"field{index + 1}", field)
         jump *= layer.move
-    work.show(jumps=jumps)
-    work.count("fields", fields, names=[f"layer {n}" for n in range(1, len(fields) + 1)])
+    work.show(trace=trace)
     added = sum(layer.move for layer in given.layers)
     work.count("jump", added if work.slips("strides-added") else jump, weight=0.25)
 

@@ -56,10 +56,13 @@ def draw(rng: Draw) -> Network:
         k = rng.pick([3, 5, 7])
         return Layer("conv", rng.integer(4, 24), k, stride, rng.integer(1, k // 2) * padded)
 
-    pool, dense = Layer("pool", None, 2, 2), Layer("dense", rng.integer(2, 12))
+    pool, dense = (
+        Layer("pool", None, *rng.pick([(2, 2), (3, 3), (3, 2), (4, 4)])),
+        Layer("dense", rng.integer(2, 12)),
+    )
     if rng.difficulty == "easy":
-        return Network(rng.pick([1, 3]), 2 * rng.integer(7, 24), [conv(1, False), pool, dense])
-    size = rng.integer(28, 64)
+        return Network(rng.pick([1, 3]), 2 * rng.integer(9, 24), [conv(1, False), pool, dense])
+    size = rng.integer(32, 64)
     if rng.difficulty == "medium":
         return Network(3, size, [conv(1, True), pool, conv(2, False), dense])
     layers = [conv(2, True), Layer("pool", None, 3, 2), conv(1, True)]

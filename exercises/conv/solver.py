@@ -67,6 +67,11 @@ def channels(image: ArrayLike) -> Array:
     return np.array(image, float, ndmin=3)
 
 
+def turned(kernel: Array) -> Array:
+    """Each channel turned through 180 degrees."""
+    return kernel[:, ::-1, ::-1]
+
+
 def patches(
     image: Array, shape: Sequence[int], padding: Padding, stride: int | Sequence[int]
 ) -> Array:
@@ -93,7 +98,7 @@ def convolve_2d(
     pixels, weights = channels(image), channels(kernel)
     if len(pixels) != len(weights):
         raise ValueError("The image and the kernel must have the same number of channels.")
-    slid = weights[:, ::-1, ::-1] if flip else weights
+    slid = turned(weights) if flip else weights
     result: Array = np.einsum("ijckl,ckl->ij", patches(pixels, slid.shape, padding, stride), slid)
     return result
 

@@ -31,6 +31,7 @@ def draw(rng: Draw) -> Signal:
     size, window, stride = rng.by_difficulty((9, 3, 3), (9, 3, 2), (14, 4, 3))
     mode: Mode = rng.by_difficulty("max", "max", "mean")
     signal = rng.sample(range(rng.by_difficulty(2, -19, -9), 25), size)
+    rng.require(signal[0] < max(signal[:window]), "copying the signal must earn nothing")
     return Signal([float(value) for value in signal], window, stride, mode)
 
 

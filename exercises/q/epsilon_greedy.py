@@ -27,7 +27,8 @@ def draw(rng: Draw) -> Actions:
         values |= dict.fromkeys(rng.sample(actions, 1), max(values.values()))
         rng.require(len(best_actions(values)) == 2, "two actions must tie")
     steps = rng.by_difficulty(None, rng.integer(2, 4), rng.integer(3, 6))
-    return Actions(values, rng.number(0.08, 0.6, 0.02), steps)
+    # These divide evenly among three, four or five actions.
+    return Actions(values, rng.pick([0.06, 0.12, 0.15, 0.18, 0.24, 0.3, 0.36, 0.45, 0.6]), steps)
 
 
 def solve(given: Actions, work: Work) -> None:

@@ -33,14 +33,13 @@ def strip(
     output: Sequence[Cell],
     *,
     zeros: Pair = (0, 0),
-    kernel: Sequence[Cell] = (),
 ) -> Figure | None:
     """The first two windows of a signal and the outputs that they give, or None if too wide.
 
-    `kernel` is drawn over the first window as it is listed. An output of "" is an empty cell.
+    An output of "" is an empty cell.
     """
     padded = [0] * zeros[0] + list(signal) + [0] * zeros[1]
-    width = _cell_width([padded, output, kernel])
+    width = _cell_width([padded, output])
     if width * len(padded) + 50 > _MAX_WIDTH:
         return None
     canvas, drop = Canvas(), 2.3 * _SIDE
@@ -49,9 +48,6 @@ def strip(
     _draw(canvas, (left, drop), width, Panel("", [output], (1, 1)))
     canvas.text((-10, _SIDE / 2), "input", anchor="end")
     canvas.text((-10, drop + _SIDE / 2), "output", anchor="end")
-    if kernel:
-        _draw(canvas, (0, -_SIDE - 8), width, Panel("", [kernel]))
-        canvas.text((-10, -_SIDE / 2 - 8), "times", anchor="end")
     for index in range(min(2, len(output))):
         start, end = index * stride * width + 3, (index * stride + window) * width - 3
         y, later = _SIDE + 6 + 6 * index, index > 0
@@ -59,8 +55,6 @@ def strip(
         tip = left + (index + 0.5) * width, drop - 2
         canvas.arrow(((start + end) / 2, y), tip, dashed=later)
     alt = f"A window of {window} cells moves {stride} at a time along {_spoken([padded])}."
-    if kernel:
-        alt += f" Each window is multiplied by {_spoken([kernel])}."
     if output[0] != "":
         alt += f" The outputs are {_spoken([output])}."
     return canvas.figure(alt)
