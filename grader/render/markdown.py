@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from grader.figures.canvas import Figure
 from grader.render.formats import View
-from grader.render.markup import mathml
+from grader.render.markup import mathml, tidy
 from grader.render.outline import outline
 from grader.render.pages import fill_frame, read_asset
 from grader.render.paper import Paper
@@ -63,7 +63,7 @@ class _Markdown(Writer):
     def maths(self, latex: str, display: bool = False) -> str:
         mathml(latex, display)  # raises for a typo
         # GitHub refuses \operatorname. Its backtick forms keep Markdown out of the maths.
-        body = re.sub(r"\\operatorname\*?\{([^{}]*)\}", r"\\mathop{\\mathrm{\1}}", latex.strip())
+        body = re.sub(r"\\operatorname\*?\{([^{}]*)\}", r"\\mathop{\\mathrm{\1}}", tidy(latex))
         return f"\n\n```math\n{body}\n```\n\n" if display else f"$`{' '.join(body.split())}`$"
 
     def figure(self, figure: Figure) -> str:

@@ -14,6 +14,7 @@ from grader.render.prose import Writer
 _CONVERTER = LatexToMathML(fancy_error=False)
 # A template's loop ends its last row with \\ too, which would print an empty row.
 _LAST_BREAK = re.compile(r"\\\\\s*(?=\\end\{)")
+_LONG = 36
 _STYLE = re.compile(r' style="([^"]*)"')
 # A strict content security policy ignores style attributes, so paper.css has these as classes.
 _CLASSES = {
@@ -26,6 +27,8 @@ _CLASSES = {
     "padding-left:1em": "l1",
     "border-right: 0.05em solid currentcolor": "rule-right",
     "border-top: 0.05em solid currentcolor": "rule-top",
+    "padding-left:0.1667em": "thin-left",
+    "padding-right:0.1667em": "thin-right",
     "margin-left:-0.16666667em": "back",
 }
 
@@ -33,9 +36,13 @@ _CLASSES = {
 @lru_cache(maxsize=8192)
 def mathml(latex: str, display: bool = False) -> str:
     try:
-        return _CONVERTER.convert_with_local_state(_LAST_BREAK.sub("", latex), displaystyle=display)
+        return _CONVERTER.convert_with_local_state(tidy(latex), displaystyle=display)
     except LatexError as error:
         raise ExerciseError(f"The maths ${latex}$ cannot be typeset: {error}") from None
+
+
+def tidy(latex: str) -> str:
+    return _LAST_BREAK.sub("", latex.strip())
 
 
 def to_html(markdown: str, figures: Sequence[Figure] = ()) -> str:
@@ -47,6 +54,12 @@ def _as_classes(style: re.Match[str]) -> str:
     if not all(rule in _CLASSES for rule in rules):
         return style[0]
     return f' class="{" ".join(filter(None, map(_CLASSES.get, rules)))}"'
+
+
+def _header(cell: str) -> str:
+    # A header of maths alone is empty to tools that do not read MathML.
+    word = '<span class="unseen">Column </span>' if "<math" in cell else ""
+    return f'<th scope="col">{word}{cell}</th>' if cell else "<td></td>"
 
 
 class _Html(Writer):
@@ -71,7 +84,9 @@ class _Html(Writer):
         if " style=" in markup:
             markup = _STYLE.sub(_as_classes, markup)
         # What may scroll sideways on a phone has to be within reach of the keyboard.
-        return f'<span class="display" tabindex="0">{markup}</span>' if display else markup
+        if display or len(latex) > _LONG:
+            return f'<span class="{"display" if display else "long"}" tabindex="0">{markup}</span>'
+        return markup
 
     def figure(self, figure: Figure) -> str:
         alt = escape(figure.alt)
@@ -85,7 +100,7 @@ class _Html(Writer):
         return f"<ul>{body}</ul>\n" if start is None else f'<ol start="{start}">{body}</ol>\n'
 
     def table(self, rows: list[list[str]]) -> str:
-        head = "".join([f'<th scope="col">{c}</th>' if c else "<td></td>" for c in rows[0]])
+        head = "".join(map(_header, rows[0]))
         body = "".join([f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows[1:]])
         table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
         return f'<div class="display" tabindex="0">{table}</div>\n'

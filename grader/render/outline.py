@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from grader.answers.kinds import Choice, Entries, Kind, Policy
+from grader.answers.kinds import Choice, Entries, Kind, Numeric, Policy
 from grader.answers.wants import describe
 from grader.errors import ExerciseError, InputError
 from grader.exercise.model import Part
@@ -162,7 +162,8 @@ def _mark(marked: Marked, kind: Kind, points: float, writer: Writer) -> MarkView
 
 def _answer(kind: Kind, entries: Entries, writer: Writer, echo: bool) -> Markup:
     latex = kind.latex(entries, echo)
-    if latex.startswith(r"\text{"):  # as words it can break across lines
+    long_list = isinstance(kind, Numeric) and len(kind.shape) == 1 and len(latex) > 80
+    if long_list or latex.startswith(r"\text{"):  # as words it can break across lines
         return Markup(writer.text(kind.echo(entries) if echo else kind.write(entries)))
     return Markup(writer.maths(latex))
 

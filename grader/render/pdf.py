@@ -19,7 +19,7 @@ from grader.render.typst_maths import typst_maths
 
 # Measuring costs a second layout, so only maths whose source has a line this long is measured.
 _MAY_OVERFLOW = 80
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 def write(paper: Paper, view: View, stem: str) -> dict[str, bytes]:
@@ -28,11 +28,10 @@ def write(paper: Paper, view: View, stem: str) -> dict[str, bytes]:
 
 def write_class(papers: Iterable[Paper], heading: Heading) -> bytes:
     """Every sheet starts on the front of a leaf and has an even number of pages."""
-    sheets = [f'#[\n{_source(paper, "sheet")}\n]\n#pagebreak(to: "odd")\n' for paper in papers]
-    # The last break would open a leaf that nothing follows, so it stops on the back instead.
-    sheets[-1] = sheets[-1].removesuffix('#pagebreak(to: "odd")\n') + "#finish-leaf()"
-    title = f"#set document(title: {literal(heading.title)})"
-    return _compile(f"#set page(paper: size)\n{''.join(sheets)}\n{title}", heading)
+    *others, last = [_source(paper, "sheet") for paper in papers]
+    sheets = [f'#[\n{source}\n]\n#pagebreak(to: "odd")\n' for source in others]
+    sheets.append(f"#[\n{last}\n#finish-leaf()]")
+    return _compile(f"#set page(paper: size)\n{''.join(sheets)}", heading)
 
 
 def write_keys(papers: Iterable[Paper], heading: Heading) -> bytes:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from grader.figures.canvas import Figure
 from grader.render import raster
 from grader.render.formats import View
-from grader.render.markup import mathml
+from grader.render.markup import mathml, tidy
 from grader.render.outline import outline
 from grader.render.pages import fill_frame, read_asset
 from grader.render.paper import Paper
@@ -77,7 +77,7 @@ class _Latex(Writer):
 
     def maths(self, latex: str, display: bool = False) -> str:
         mathml(latex, display)  # a typo is found now, not when someone compiles the file
-        body = re.sub(r"\\\\\s*(?=\\end\{)", "", latex.strip()).translate(_MATHS)
+        body = tidy(latex).translate(_MATHS)
         return f"\n\\fitted{{{body}}}\n" if display else rf"\({body}\)"
 
     def figure(self, figure: Figure) -> str:

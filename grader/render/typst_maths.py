@@ -9,6 +9,8 @@ from grader.render.compiler import literal
 from grader.render.markup import mathml
 
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+# Typst spaces operators by its own rules.
+_SPACING = re.compile(r"(?:(?:padding|margin)-(?:left|right):[^;]*;)*")
 _INVISIBLE = "\u2061\u2062\u2063"
 _OPENING, _CLOSING = "([{⟨⌊⌈|‖", ")]}⟩⌋⌉|‖"
 _ACCENTS = {
@@ -66,7 +68,7 @@ def _node(node: Element) -> str:
     tag, text = node.tag, node.text or ""
     if unknown := node.attrib.keys() - _ATTRIBUTES:
         raise _Unknown(f"“{min(unknown)}”")
-    if "style" in node.attrib and tag != "mspace":
+    if not _SPACING.fullmatch(node.get("style", "")):
         raise _Unknown(f"“{node.get('style')}”")
     if tag == "mn":
         return text if _NUMBER.fullmatch(text) else literal(text)
@@ -76,7 +78,7 @@ def _node(node: Element) -> str:
         return f"upright({_symbols(text)})" if node.get("mathvariant") else _symbols(text)
     if tag == "mo":
         return _operator(node)
-    if tag == "mrow":
+    if tag in ("mrow", "mpadded"):
         return _styled(node, _group(node))
     if tag == "mtext":
         return _words(node)
@@ -132,7 +134,7 @@ def _operator(node: Element) -> str:
     sign = _symbols(text)
     if size := node.get("minsize"):
         return f"stretch({sign},size:#{size})"
-    if node.get("lspace") == node.get("rspace") == "0" and text not in "()[]{}":
+    if node.get("lspace") == node.get("rspace") == "0" and text not in "()[]{}∑∏∫":
         return f'class("normal",{sign})'
     return sign
 
@@ -140,7 +142,8 @@ def _operator(node: Element) -> str:
 def _group(node: Element) -> str:
     body = _row(node)
     if len(node) > 1 and _stretches(node[0], _OPENING) and _stretches(node[-1], _CLOSING):
-        return f"lr({body})"
+        # Typst would shrink a matrix that stands in a line of text.
+        return f"display(lr({body}))" if node[1].tag == "mtable" else f"lr({body})"
     return body
 
 

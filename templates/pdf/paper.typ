@@ -51,8 +51,8 @@
 #question[<<q.number ~ ". " ~ q.title>>][<<q.points>>]
 #block(width: 100%, sticky: <% if paper.view == "sheet" and q.short %>true, breakable: false<% else %>false<% endif %>)[<<q.stem>>]
 <% for part in q.parts %>
-#part([<<"(" ~ part.letter ~ ")">>], whole: <% if part.field %>true<% else %>false<% endif %>)[
-#block(width: 100%, sticky: true)[<<part.prompt>>]
+#part(whole: <% if part.field %>true<% else %>false<% endif %>)[
+#prompt[<<"(" ~ part.letter ~ ")">>][<<part.prompt>>]
 <% if part.field %>
 #v(<% block room scoped %><% if part.field.options and not part.field.cells %>0.6cm<% else %>2.2cm<% endif %><% endblock %>)
 #aside[#strong[<<part.label>>] <<"Give " ~ part.wants ~ ".">> #h(1fr) #box[<<part.points>>]]

@@ -6,6 +6,7 @@
 // Tall maths pushes its line apart instead of running into the next.
 #show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
 #show math.equation.where(block: true): set block(breakable: true)
+#show math.equation.where(block: true): set par(leading: 0.8em)
 #show heading.where(level: 1): set text(size: 19pt)
 #show heading.where(level: 2): set text(size: 12.5pt)
 
@@ -40,10 +41,12 @@
   stroke: (bottom: 0.4pt + luma(140)),
   grid(columns: (1fr, auto), align: bottom, heading(level: 2, title), aside(points)),
 )
-#let part(letter, body, whole: false) = block(
-  breakable: not whole, above: 1.2em, width: 100%, inset: (left: 2em),
-  { place(dx: -2em, strong(letter)); body },
+#let part(body, whole: false) = block(
+  breakable: not whole, above: 1.2em, width: 100%, inset: (left: 2em), body,
 )
+#let prompt(letter, body) = block(width: 100%, sticky: true, {
+  h(-2em); box(width: 2em, strong(letter)); body
+})
 #let cell(width) = box(width: width, height: 22pt, stroke: 0.6pt)
 #let named(name, width) = box(grid(align: center, row-gutter: 3pt, aside(name), cell(width)))
 #let tick(name, round) = box({
@@ -52,4 +55,7 @@
 })
 #let shaded(body) = block(width: 100%, fill: luma(242), inset: 7pt, body)
 // Adds an empty back to a last leaf that has none.
-#let finish-leaf() = pagebreak(to: "even")
+#let finish-leaf() = {
+  [#metadata(none)<last-line>]
+  context if calc.odd(locate(<last-line>).page()) { page(header: none, footer: none)[] }
+}

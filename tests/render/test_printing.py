@@ -1,0 +1,42 @@
+from grader.course import printing
+from grader.course.generate import generate
+from grader.course.record import Record
+from grader.course.students import Student
+
+QUIZ = """
+[[question]]
+exercise = "conv.1d"
+givens = { signal = [1, 2, 3, 4, 5, 6], kernel = [-1, 1, 1], padding = "valid" }
+"""
+
+
+def issue(folder, repeat):
+    (folder / "quiz.toml").write_text(f"{QUIZ}repeat = {repeat}\n")
+    students = [Student(f"s00{n}", f"Name{n}") for n in (1, 2, 3)]
+    generate(folder / "quiz.toml", students, folder / "out", "seed", ["html"])
+    return Record(folder / "out")
+
+
+def test_each_sheet_starts_on_a_new_leaf(tmp_path, pdf_pages):
+    with issue(tmp_path, 1) as record:
+        sheets, keys = [pdf_pages(path.read_bytes()) for path in printing.write_class_pdf(record)]
+    assert len(sheets) == 6
+    for n, (front, back) in enumerate(zip(sheets[::2], sheets[1::2], strict=True), 1):
+        assert f"Name{n}" in front and "Page 1" in front and not back.strip()
+    assert "".join("".join(keys).split()).count("1a[0,1,2,3]") == 3
+
+
+def test_two_page_sheets_need_no_blank_side(tmp_path, pdf_pages):
+    with issue(tmp_path, 4) as record:
+        sheets = pdf_pages(printing.write_class_pdf(record)[0].read_bytes())
+    assert len(sheets) == 6
+    assert all(f"s00{index // 2 + 1}" in page for index, page in enumerate(sheets))
+
+
+def test_a_large_class_is_printed_in_several_files(tmp_path, monkeypatch):
+    with issue(tmp_path, 1) as record:
+        monkeypatch.setattr(printing, "STUDENTS_PER_FILE", 2)
+        names = [path.name for path in printing.write_class_pdf(record)]
+        assert names == ["class.pdf", "keys.pdf", "class-2.pdf", "keys-2.pdf"]
+        monkeypatch.undo()
+        assert set(printing.write_class_pdf(record)) == set(tmp_path.rglob("*.pdf"))
