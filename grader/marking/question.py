@@ -161,7 +161,7 @@ class _Marker:
         This is the worst case, found by moving each such value in turn. It takes many replays,
         so only a near miss gets it.
         """
-        if not (isinstance(part.kind, Numeric) and part.kind.decimals):
+        if not (isinstance(part.kind, Numeric) and part.kind.decimals) or step.tolerance:
             return False
         allowed = near(part, step.entries, self.variant.decimals)
         if not all(part.kind.matches(answer, step.entries, [_NEAR_MISS * t for t in allowed])):
