@@ -68,7 +68,7 @@ def solve(given: Activation, work: Work) -> None:
     work.require(abs(value) > 0.05, "the slope is too small")
     # The factors in front magnify the rounding of an exponential.
     magnified = abs(given.scale) * (abs(given.gain) * max(1, abs(given.at) * given.gated) + 1)
-    work.step("value", value, tolerance=0.0005 + 0.0001 * magnified)
+    work.step("value", value, tolerance=(0.5 + 0.1 * magnified) * 10.0**-work.decimals)
     work.show(function=function, inner=inner, outer=shape, outer_slope=shape_slope)
 
 

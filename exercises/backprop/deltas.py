@@ -2,6 +2,7 @@ from grader import Draw, Exercise, Work
 
 from ..network import wording
 from ..network.layered import require_lively
+from ..network.solver import Array
 from . import explain
 from .backward import (
     BACKWARD_MISTAKES,
@@ -10,6 +11,8 @@ from .backward import (
     backward,
     draw_example,
     given_forward,
+    rounding_spread,
+    rounding_tolerance,
 )
 
 __all__ = ["exercise", "explain", "wording"]
@@ -26,7 +29,13 @@ def draw(rng: Draw) -> Example:
 def solve(given: Example, work: Work) -> None:
     layers = given_forward(given, work)
     require_lively(layers, work)
-    work.show(layers=layers, backs=backward(layers, given.y, work, work.step))
+    spreads = iter(rounding_spread(backward(layers, given.y, work, lambda _, d: d), given.y))
+
+    def ask(name: str, delta: Array) -> Array:
+        spread = float(next(spreads).max())
+        return work.step(name, delta, tolerance=rounding_tolerance(given, spread, work))
+
+    work.show(layers=layers, backs=backward(layers, given.y, work, ask))
 
 
 exercise = Exercise(

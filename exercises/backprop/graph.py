@@ -64,7 +64,7 @@ def solve(given: Graph, work: Work) -> None:
     for index, (name, operator, *operands) in enumerate(given.nodes):
         computed.append(apply_gate(operator, [values[operand] for operand in operands]))
         values[name] = work.entry("values", index, computed[-1])
-    values |= zip(names, work.step("values", computed, names=names), strict=True)
+    values |= zip(names, work.step("values", computed, names=names, weight=1.5), strict=True)
 
     terms: dict[str, list[Term]] = {name: [] for name in values}
 
@@ -91,7 +91,7 @@ def solve(given: Graph, work: Work) -> None:
     for index in reversed(range(len(inner))):
         inner[index] = total(names[index])
         send_back(given.nodes[index], work.entry("inner", index, inner[index]))
-    handed = dict(zip(names, work.step("inner", inner, names=names[:-1]), strict=False))
+    handed = dict(zip(names, work.step("inner", inner, names=names[:-1], weight=0.6), strict=False))
     if not work.slips("local-only"):
         for uses in terms.values():
             uses[:] = [Term(user, handed.get(user, 1), local) for user, _, local in uses]

@@ -94,7 +94,8 @@ def draw(rng: Draw) -> Wiring:
 def layers_of(given: Wiring) -> tuple[list[str], list[list[Unit]]]:
     """The inputs' names, and the units of each later layer."""
     inputs = below = [f"x{j}" for j in range(1, len(given.links[0][0]) + 1)]
-    layers, hidden = [], 0
+    layers: list[list[Unit]] = []
+    hidden = 0
     for rows, g in zip(given.links, given.activations, strict=True):
         layer = []
         for k, row in enumerate(rows, 1):

@@ -1,3 +1,4 @@
+import math
 from typing import Annotated
 
 from msgspec import Meta
@@ -14,6 +15,8 @@ from .backward import (
     backward,
     draw_example,
     given_forward,
+    rounding_spread,
+    rounding_tolerance,
 )
 
 __all__ = ["exercise", "explain", "wording"]
@@ -56,6 +59,7 @@ def solve(given: Marked, work: Work) -> None:
     layers = given_forward(given, work)
     require_lively(layers, work)
     backs = backward(layers, given.y, work, work.note)
+    spreads = rounding_spread(backs, given.y)
     for part, (number, k, j) in enumerate(given.marked, 1):
         layer, _, delta = backs[1 - number]
         if 0 < j <= len(delta) and k <= len(layer.below) and work.slips("indices-swapped"):
@@ -66,8 +70,10 @@ def solve(given: Marked, work: Work) -> None:
         if work.slips("weight-for-activation"):
             carried = layer.weights[k - 1, j]
         value = delta[k - 1] * carried + 0.0
-        work.require(abs(value) > 0.005, "a gradient is too small")
-        work.step(f"gradient{part}", value)
+        work.require(abs(value) > 0.02, "a gradient is too small")
+        # No δ is asked for, so the tolerance must cover every way of rounding them.
+        spread = math.hypot(spreads[1 - number][k - 1] * carried, delta[k - 1])
+        work.step(f"gradient{part}", value, tolerance=rounding_tolerance(given, spread, work))
     edges = [(number - 2, k - 1, j) for number, k, j in given.marked]
     work.show(layers=layers, backs=backs, edges=edges)
 

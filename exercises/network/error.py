@@ -46,14 +46,14 @@ def solve(given: Predictions, work: Work) -> None:
     sums = terms.sum(axis=1)
     if work.slips("square-root"):
         sums = np.sqrt(sums)
-    errors = work.step("errors", loss_factor(loss, width) * sums, weight=1.5)
+    errors = work.step("errors", loss_factor(loss, width) * sums, weight=2)
 
     factor = {"sum": 0.5, "half": 1, "mean": 1 / examples}[loss]
     if loss == "sum" and work.slips("half-dropped"):
         factor = 1
     if loss != "mean" and work.slips("mean-for-sum"):
         factor /= examples
-    work.step("total", factor * errors.sum())
+    work.step("total", factor * errors.sum(), weight=0.4)
     work.show(misses=misses)
 
 

@@ -21,7 +21,7 @@ class Architecture(Givens):
 
 def draw(rng: Draw) -> Architecture:
     if rng.difficulty == "easy":
-        return Architecture([rng.integer(2, 7), rng.integer(2, 7), rng.integer(1, 6)])
+        return Architecture([rng.integer(2, 7), rng.integer(2, 7), rng.integer(2, 7)])
     hidden = [rng.integer(4, 40) for _ in range(rng.by_difficulty(1, 2, 3))]
     sizes = [rng.integer(5, 64), *hidden, rng.integer(2, 10)]
     return Architecture(sizes, [rng.integer(2, 4)] if rng.difficulty == "hard" else [])
@@ -32,13 +32,13 @@ def solve(given: Architecture, work: Work) -> None:
     pairs = list(pairwise(sizes))
     extra = work.slips("biases-as-weights")
     counts = [m + n if work.slips("sizes-added") else (m + extra) * n for m, n in pairs]
-    weights = work.count("weights", counts)
+    weights = work.count("weights", counts, weight=1.5)
 
     unbiased = [] if work.slips("unbiased-layer-counted") else given.unbiased
     biased = [size for layer, size in enumerate(sizes[1:], 2) if layer not in unbiased]
     biases = len(biased) if work.slips("one-bias-per-layer") else sum(biased)
     biases = work.count("biases", biases + sizes[0] * work.slips("input-biases"))
-    work.count("total", sum(weights) + (0 if work.slips("biases-omitted") else biases))
+    work.count("total", sum(weights) + (0 if work.slips("biases-omitted") else biases), weight=0.4)
     work.show(pairs=pairs, biased=biased)
 
 

@@ -44,7 +44,7 @@ def solve(given: Scores, work: Work) -> None:
         shares = scaled / scaled.sum()
     if work.slips("sigmoid-for-softmax"):
         shares = 1 / (1 + np.exp(-scaled))
-    p = work.step("probabilities", shares)
+    p = work.step("probabilities", shares, weight=3)
     work.require(p.min() > 0.04, "a class is too unlikely")
     work.show(exponents=scaled - shift, shift=shift, powers=powers)
 

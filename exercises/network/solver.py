@@ -74,7 +74,8 @@ def gradient(delta: Array, below: Array) -> Array:
 
 def softmax(z: Array) -> Array:
     powers = np.exp(z - z.max())
-    return powers / float(powers.sum())
+    shares: Array = powers / powers.sum()
+    return shares
 
 
 def compose(first: Array, second: Array) -> Array:

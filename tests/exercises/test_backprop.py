@@ -220,3 +220,21 @@ def test_graph_gradients_agree_with_finite_differences():
 def test_unusable_givens_are_explained(name, givens, message):
     with pytest.raises(grader.InputError, match=message):
         steps(name, givens)
+
+
+@pytest.mark.parametrize("name", ["backprop.deltas", "backprop.weight-gradient"])
+@pytest.mark.parametrize(("slope_digits", "delta_digits"), [(4, 4), (15, 4), (4, 15), (15, 15)])
+def test_any_way_of_rounding_from_the_printed_table_is_right(name, slope_digits, delta_digits):
+    for exercise, variant in drawn(name, 45):
+        net = variant.givens
+        z, a = solver.forward(net["weights"], net["activations"], net["x"])
+        a = [values.round(4) for values in a]
+        pull, answers = 2 * (a[-1] - net["y"]), {}
+        for i in reversed(range(len(z))):
+            slopes = solver.slope(net["activations"][i], z[i], a[i + 1]).round(slope_digits)
+            delta = answers[f"delta{i + 2}"] = (pull * slopes).round(delta_digits)
+            pull = solver.sent_back(np.array(net["weights"][i]), delta)
+        for part, (layer, k, j) in enumerate(net.get("marked", []), 1):
+            answers[f"gradient{part}"] = answers[f"delta{layer}"][k - 1] * [1, *a[layer - 2]][j]
+        typed = {step: str(value.round(4).tolist()) for step, value in answers.items()}
+        assert {mark.status for mark in mark_question(exercise, variant, typed)} == {"correct"}
