@@ -3,7 +3,7 @@
 A state that no transition starts from is terminal: it is worth 0 and has no entry in the results.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -108,12 +108,22 @@ def greedy(q: Mapping[str, Mapping[str, float]]) -> dict[str, list[str]]:
     return {state: best_actions(row) for state, row in q.items()}
 
 
-def sweep(model: Model, values: Mapping[str, float], gamma: float, in_place: bool) -> Values:
-    """One pass of value iteration, in the model's order of states."""
-    new = dict(values)
-    read = new if in_place else values
+def sweep(
+    model: Model,
+    values: Mapping[str, float],
+    gamma: float,
+    in_place: bool,
+    written: Callable[[str, float], float] = lambda state, value: value,
+) -> Values:
+    """One pass of value iteration, in the model's order of states.
+
+    In place, later states read what `written` makes of each new value, such as a rounded one.
+    """
+    new, read = dict(values), dict(values)
     for state, row in model.items():
         new[state] = max([backup(outcomes, read, gamma) for outcomes in row.values()])
+        if in_place:
+            read[state] = written(state, new[state])
     return new
 
 

@@ -1,0 +1,117 @@
+from collections import Counter
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from grader import Draw, Exercise, Givens, Work
+
+from .process import Gamma, Name, check_distinct_names
+
+# state, action, reward, next state
+Move = tuple[Name, Name, float, Name]
+Episode = Annotated[list[Move], Meta(min_length=1, max_length=200)]
+
+
+class Episodes(Givens, dict=True):
+    episodes: Annotated[list[Episode], Meta(min_length=1, max_length=100)]
+    gamma: Gamma
+    visits: Literal["first", "every"] = "first"
+    # The state and action whose model is asked for. By default, the commonest.
+    pair: tuple[Name, Name] | None = None
+
+    def __post_init__(self) -> None:
+        check_distinct_names("a state", self.states)
+        check_distinct_names("an action", [move[1] for move in self.moves])
+        for number, episode in enumerate(self.named, 1):
+            for before, move in pairwise(episode):
+                if before[3] != move[0]:
+                    raise ValueError(
+                        f"Episode {number} reaches {before[3]} but goes on from {move[0]}. "
+                        "A step is [state, action, reward, next]."
+                    )
+        if self.asked not in [move[:2] for move in self.moves]:
+            raise ValueError(f"No episode takes {self.asked[1]} in {self.asked[0]}.")
+
+    @cached_property
+    def named(self) -> list[list[tuple[str, str, float, str]]]:
+        return [[(str(s), str(a), r, str(t)) for s, a, r, t in moves] for moves in self.episodes]
+
+    @cached_property
+    def moves(self) -> list[tuple[str, str, float, str]]:
+        return [move for episode in self.named for move in episode]
+
+    @cached_property
+    def states(self) -> list[str]:
+        return list(dict.fromkeys([m[0] for m in self.moves] + [m[3] for m in self.moves]))
+
+    @cached_property
+    def asked(self) -> tuple[str, str]:
+        if self.pair:
+            return str(self.pair[0]), str(self.pair[1])
+        return Counter(move[:2] for move in self.moves).most_common(1)[0][0]
+
+
+def draw(rng: Draw) -> Episodes:
+    hard = rng.difficulty == "hard"
+    paths = ["ABCT", rng.pick(["ABT", "BT"]), *rng.sample(["ABT", "ABCT", "ACT", "BCT", "BCT"], 2)]
+    if hard:
+        paths[2:] = rng.sample(["ABABT", "BABT", "ABBCT", "BCBT", "ABCBT"], 2)
+    actions = rng.pick([("left", "right"), ("walk", "jump"), ("slow", "fast")])
+    episodes: list[list[Move]] = [
+        [(s, rng.pick(actions), rng.number(-4, 9), t) for s, t in pairwise(path)]
+        for path in paths[:1] + rng.shuffled(paths[1:])
+    ]
+    gamma = rng.by_difficulty(1, rng.pick([0.5, 0.8, 0.9]), rng.pick([0.5, 0.8]))
+    return Episodes(episodes, gamma, "every" if hard and rng.chance() else "first")
+
+
+def returns_by_state(given: Episodes, work: Work) -> dict[str, list[float]]:
+    gamma = 1 if work.slips("no-discount") else given.gamma
+    every = (given.visits == "every") != work.slips("other-visits")
+    samples: dict[str, list[float]] = {move[0]: [] for move in given.moves}
+    for episode in given.named:
+        returns = [0.0]
+        for move in reversed(episode):
+            returns.append(move[2] + gamma * returns[-1])
+        returns = work.rounded(returns[:0:-1])
+        seen = set()
+        for move, value in zip(episode, returns, strict=True):
+            if every or move[0] not in seen:
+                samples[move[0]].append(returns[0] if work.slips("whole-episode") else value)
+            seen.add(move[0])
+    return samples
+
+
+def solve(given: Episodes, work: Work) -> None:
+    tries = [move for move in given.moves if move[:2] == given.asked]
+    visits = sum(move[0] == given.asked[0] for move in given.moves)
+    count = visits if work.slips("state-visits") else len(tries)
+    arrivals = Counter(move[3] for move in tries)
+    rewards = [move[2] for move in tries]
+    work.require(visits > len(tries) > 2, "another action tried in the same state")
+    work.require(len(arrivals) > 1, "more than one outcome")
+    work.require(abs(sum(rewards)) not in (0, len(tries)), "a mean reward that is no guess")
+    work.table("p", [arrivals[state] / count for state in given.states], given.states)
+    work.step("r", sum(rewards) / count)
+    samples = returns_by_state(given, work)
+    means = [sum(returns) / len(returns) for returns in samples.values()]
+    work.table("values", means, list(samples), weight=3)
+    work.show(arrivals=arrivals, rewards=rewards, samples=samples)
+
+
+exercise = Exercise(
+    "Estimates from episodes",
+    draw,
+    solve,
+    mistakes={
+        "state-visits": (
+            "You divided by all visits to the state. Count only those where this action was taken."
+        ),
+        "whole-episode": "You used each episode's whole return. Count only from the visit onward.",
+        "no-discount": "You added the rewards as they are. Each later step takes another γ.",
+        "other-visits": "Check which visits count when an episode comes back to a state.",
+    },
+    decimals=3,
+)

@@ -1,0 +1,133 @@
+"""The givens that most of these exercises share, and how a small process is drawn."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Annotated
+
+from msgspec import Meta, convert
+
+from grader import Draw, Figure, Givens, check_names
+from grader.figures.states import state_diagram
+
+from . import solver
+
+MAX_STATES = 200
+MAX_TRANSITIONS = 10_000
+
+Name = str | int
+Gamma = Annotated[float, Meta(ge=0, le=1)]
+Row = tuple[Name, Name, Name, float, float]
+
+_ACTIONS = [
+    ("slow", "fast"),
+    ("walk", "jump"),
+    ("rest", "work"),
+    ("hold", "push"),
+    ("bus", "taxi"),
+    ("keep", "swap"),
+    ("red", "blue"),
+    ("row", "sail"),
+]
+
+
+def check_distinct_names(what: str, names: Iterable[str]) -> None:
+    """Answers are read without regard to case or spaces, so names must differ by more."""
+    distinct = list(dict.fromkeys(names))
+    check_names(what, distinct)
+    if len(distinct) > MAX_STATES:
+        raise ValueError(f"There may be at most {MAX_STATES} states, and as many actions.")
+    seen: dict[str, str] = {}
+    for name in distinct:
+        if (twin := seen.setdefault(name.casefold().replace(" ", ""), name)) != name:
+            raise ValueError(f"The names {twin} and {name} are too alike. Spell each one way.")
+
+
+class Dynamics(Givens, dict=True):
+    transitions: Annotated[list[Row], Meta(min_length=1, max_length=MAX_TRANSITIONS)]
+
+    def __post_init__(self) -> None:
+        check_distinct_names("a state", [*self.model, *self.terminals])
+        check_distinct_names("an action", self.all_actions)
+        solver.check_model(self.model)
+
+    @cached_property
+    def edges(self) -> list[solver.Transition]:
+        return [(str(s), str(a), str(after), p, r) for s, a, after, p, r in self.transitions]
+
+    @cached_property
+    def model(self) -> solver.Model:
+        return solver.build_model(self.edges)
+
+    @cached_property
+    def states(self) -> list[str]:
+        return list(self.model)
+
+    @cached_property
+    def terminals(self) -> list[str]:
+        return solver.terminals_of(self.model)
+
+    @cached_property
+    def all_actions(self) -> list[str]:
+        return solver.actions_of(self.model)
+
+    def diagram(self, rewards: bool = True) -> Figure | None:
+        return state_diagram(self.edges, rewards=rewards)
+
+
+class Process(Dynamics):
+    gamma: Gamma
+
+
+class Controlled(Process):
+    policy: dict[str, Name | dict[str, float]]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        solver.check_policy(self.model, self.plan)
+
+    @cached_property
+    def plan(self) -> solver.Policy:
+        return {s: a if isinstance(a, dict) else str(a) for s, a in self.policy.items()}
+
+
+def draw_gamma(rng: Draw) -> float:
+    return rng.pick([0.5, 0.6, 0.8, 0.9])
+
+
+def draw_transitions(
+    rng: Draw, size: int, *, chancy: int, returns: bool, loops: bool = True
+) -> list[Row]:
+    """`size` states with two actions each, and the terminal state T.
+
+    `chancy` states have an action with two outcomes. Unless the process `returns` to earlier
+    states, its values can be found one state at a time, from the last to the first.
+    """
+    states, actions = [*"ABCD"[:size], "T"], rng.pick(_ACTIONS)
+    uncertain = rng.sample(range(size), chancy)
+    rows: list[Row] = []
+    for i, state in enumerate(states[:-1]):
+        allowed = states[0 if returns else i if loops else i + 1 :]
+        others = [s for s in allowed if s != states[i + 1]] or ["T"]
+        targets = rng.shuffled([states[i + 1], rng.pick(others)])
+        risky = rng.pick(actions) if i in uncertain and len(allowed) > 1 else None
+        rewards = rng.sample([-4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 7, 8, 9], 2)
+        for action, after, reward in zip(actions, targets, rewards, strict=True):
+            chance = rng.pick([0.6, 0.7, 0.8, 0.9]) if action == risky else 1
+            rows.append((state, action, after, chance, reward))
+            if action == risky:
+                other = rng.pick([s for s in allowed if s != after])
+                rows.append((state, action, other, round(1 - chance, 1), reward))
+    if returns:
+        rng.require(any(str(row[2]) < str(row[0]) for row in rows), "a way back")
+    return rows
+
+
+def pinned_or(rng: Draw, transitions: Sequence[Row]) -> solver.Model:
+    """The process that the question will have, so that the rest can be drawn to fit."""
+    if "transitions" not in rng.pinned:
+        return Dynamics(list(transitions)).model
+    return convert({"transitions": rng.pinned["transitions"]}, Dynamics).model
+
+
+def draw_policy(rng: Draw, model: solver.Model) -> dict[str, Name | dict[str, float]]:
+    return {state: rng.pick(list(row)) for state, row in model.items()}

@@ -1,0 +1,86 @@
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
+
+from grader import Draw, Exercise, Figure, Givens, Work, format_number
+from grader.figures.states import state_diagram
+
+from .solver import Transition
+
+_GAMMA = {"gamma": "unit"}
+
+
+class Lasso(Givens):
+    """A path that pays `rewards` and leads into a loop that pays `cycle`."""
+
+    rewards: Annotated[list[float], Meta(max_length=10)]
+    cycle: Annotated[list[float], Meta(min_length=1, max_length=10)]
+    # The probability that the loop's last step closes it. Otherwise the episode ends.
+    repeat: Annotated[float, Meta(gt=0, le=1)] = 1
+
+
+def draw(rng: Draw) -> Lasso:
+    path, period = rng.by_difficulty((2, 1), (2, 2), (1, rng.integer(2, 3)))
+    cycle = rng.vector(period, -4, 9, zero=False)
+    rng.require(len(set(cycle)) == period, "different rewards round the loop")
+    repeat = rng.by_difficulty(1, 1, rng.number(0.2, 0.9, 0.1))
+    return Lasso(rng.vector(path, -5, 9, zero=False), cycle, repeat)
+
+
+def edges(given: Lasso) -> list[Transition]:
+    names = "ABCDEFGHIJKLMNOPQRSU"[: len(given.rewards) + len(given.cycle)]
+    *before, last = given.rewards + given.cycle
+    rows = [(names[i], "", names[i + 1], 1.0, reward) for i, reward in enumerate(before)]
+    rows.append((names[-1], "", names[len(given.rewards)], given.repeat, last))
+    return rows + [(names[-1], "", "T", round(1 - given.repeat, 12), last)] * (given.repeat < 1)
+
+
+def diagram(given: Lasso) -> Figure | None:
+    return state_diagram(edges(given))
+
+
+def _times_power(factor: float, power: int) -> str:
+    gamma = "gamma" if power == 1 else f"gamma^{power}"
+    if not power:
+        return format_number(factor)
+    return (
+        gamma
+        if factor == 1
+        else f"-{gamma}"
+        if factor == -1
+        else f"{format_number(factor)}*{gamma}"
+    )
+
+
+def series(rewards: Sequence[float], first: int = 0) -> str:
+    terms = [_times_power(reward, t) for t, reward in enumerate(rewards, first) if reward]
+    return " + ".join(terms).replace("+ -", "- ") or "0"
+
+
+def solve(given: Lasso, work: Work) -> None:
+    first = int(work.slips("first-discounted"))
+    period = 1 if work.slips("wrong-ratio") else len(given.cycle)
+    ratio = _times_power(1 if work.slips("never-ends") else given.repeat, period)
+    lap = series(given.cycle, first)
+    loop = work.formula(
+        "loop", lap if work.slips("loop-once") else f"({lap})/(1 - {ratio})", _GAMMA
+    )
+    if given.rewards:
+        delay = _times_power(1, len(given.rewards) + work.slips("extra-gamma-on-tail"))
+        work.formula("start", f"{series(given.rewards, first)} + {delay}*{loop}", _GAMMA)
+    work.show(ratio=ratio)
+
+
+exercise = Exercise(
+    "A value as a formula in γ",
+    draw,
+    solve,
+    mistakes={
+        "loop-once": "You went round the loop once. It repeats, so sum a geometric series.",
+        "first-discounted": "You discounted the first reward too. It counts in full: γ⁰ = 1.",
+        "wrong-ratio": "You discounted a whole round by a single γ. Each step of it takes one.",
+        "never-ends": "You let the loop go on for certain. Each round may end the episode.",
+        "extra-gamma-on-tail": "The loop has one γ too many. Count the steps that lead to it.",
+    },
+)
