@@ -18,7 +18,7 @@ _RANGES = (
     (0x1D6E2, 0x1D71B),  # italic Greek
 )
 _SIGNS = (
-    "\u00a0¬¯°±·×÷ˆˇ˙˜\u0302\u0303\u0304\u0305\u0307\u0332\u20d7ϕϵ–—‖‘’“”•…′″‾ℎℓℕℝℤ𝔼ℙℒ𝒜𝒟𝒩𝒮"
+    "\u00a0¬¯°±·×÷ˆˇ˙˜\u0302\u0303\u0304\u0305\u0307\u0332\u20d7ϕϵ–—‖‘’“”•…′″‴‾ℎℓℕℝℤ𝔼ℙℒ𝒜𝒟𝒩𝒮"
     "←↑→↓↔↦⇐⇒⇔⟵⟶⟹⟺∀∂∃∅∇∈∉∏∑−∓∖∗∘∙√∝∞∣∥∧∨∩∪∫∼≈≔≠≡≤≥≪≫⊂⊆⊕⊗⊙⊤⊥⋅⋆⋮⋯⋱⌈⌉⌊⌋⏞⏟✓⟨⟩"
 )
 
@@ -45,9 +45,9 @@ def maths_font() -> bytes:
 def _subset(source: str, points: list[int]) -> bytes:
     from fontTools import subset
 
-    # The script forms (ssty) put primes at the right height. Names 0, 13 and 14 are the licence.
+    # Names 0, 13 and 14 are the licence.
     options = subset.Options(
-        flavor="woff2", hinting=False, layout_features=["ssty"], name_IDs=[0, 1, 2, 13, 14]
+        flavor="woff2", hinting=False, layout_features=[], name_IDs=[0, 1, 2, 13, 14]
     )
     options.drop_tables += ["FFTM"]
     font = subset.load_font(source, options)

@@ -15,6 +15,14 @@ _CONVERTER = LatexToMathML(fancy_error=False)
 # A template's loop ends its last row with \\ too, which would print an empty row.
 _LAST_BREAK = re.compile(r"\\\\\s*(?=\\end\{)")
 _LONG = 36
+_BREAK_ABOVE = 60
+_BREAKS = re.compile(r"(,\\ |(?<=[\d)}\]]) ?[-+=])|\\.|[{}]")
+_UNBREAKABLE = re.compile(r"\\(?:begin|left|color|bf|rm|it|\w*style)(?![a-z])")
+_BETTER_MARKS = (
+    ("<mo>′</mo>", '<mo class="prime">′</mo>'),
+    ("\u0332</mo></mover>", "‾</mo></mover>"),
+    ("\u0332</mo></munder>", "_</mo></munder>"),
+)
 _STYLE = re.compile(r' style="([^"]*)"')
 # A strict content security policy ignores style attributes, so paper.css has these as classes.
 _CLASSES = {
@@ -49,6 +57,32 @@ def to_html(markdown: str, figures: Sequence[Figure] = ()) -> str:
     return HTML.prose(markdown, figures)
 
 
+@lru_cache(maxsize=8192)
+def _for_browsers(latex: str, display: bool) -> str:
+    markup = _STYLE.sub(_as_classes, mathml(latex, display))
+    for written, better in _BETTER_MARKS:
+        markup = markup.replace(written, better)
+    # What may scroll sideways on a phone has to be within reach of the keyboard.
+    if display or len(latex) > _LONG:
+        return f'<span class="{"display" if display else "long"}" tabindex="0">{markup}</span>'
+    return markup
+
+
+def _pieces(latex: str) -> list[str]:
+    """Browsers never break a line inside maths, so a long sum or list is cut as TeX would."""
+    if _UNBREAKABLE.search(latex):
+        return [latex]
+    pieces, start, depth, lead = [], 0, 0, ""
+    for match in _BREAKS.finditer(latex):
+        depth += (match[0] == "{") - (match[0] == "}")
+        if match[1] and not depth and match.start() - start > _LONG // 2:
+            # A sign opens the next piece, after an empty group that keeps it binary.
+            end = match.end() if match[1][0] == "," else match.start()
+            pieces.append(lead + latex[start:end] + "{}")
+            start, lead = end, "{}"
+    return [*pieces, lead + latex[start:]]
+
+
 def _as_classes(style: re.Match[str]) -> str:
     rules = style[1].rstrip(";").split(";")
     if not all(rule in _CLASSES for rule in rules):
@@ -80,13 +114,9 @@ class _Html(Writer):
         return f"<pre>{escape(text)}</pre>" if block else f"<code>{escape(text)}</code>"
 
     def maths(self, latex: str, display: bool = False) -> str:
-        markup = mathml(latex, display)
-        if " style=" in markup:
-            markup = _STYLE.sub(_as_classes, markup)
-        # What may scroll sideways on a phone has to be within reach of the keyboard.
-        if display or len(latex) > _LONG:
-            return f'<span class="{"display" if display else "long"}" tabindex="0">{markup}</span>'
-        return markup
+        if display or len(latex) <= _BREAK_ABOVE:
+            return _for_browsers(latex, display)
+        return "<wbr>".join([_for_browsers(piece, False) for piece in _pieces(latex)])
 
     def figure(self, figure: Figure) -> str:
         alt = escape(figure.alt)

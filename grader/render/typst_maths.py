@@ -141,6 +141,8 @@ def _operator(node: Element) -> str:
 
 def _group(node: Element) -> str:
     body = _row(node)
+    if len(node) == 1 and node[0].tag == "mo" and body:
+        return f'class("normal",{body})'  # as in 1{,}000
     if len(node) > 1 and _stretches(node[0], _OPENING) and _stretches(node[-1], _CLOSING):
         # Typst would shrink a matrix that stands in a line of text.
         return f"display(lr({body}))" if node[1].tag == "mtable" else f"lr({body})"

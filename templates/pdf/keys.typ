@@ -9,7 +9,7 @@ An answer marked † is one of many right ones.
 #strong[<<key.student>>] #h(1fr) <<key.name>>
 
 <% for label, answer, judged in key.parts %>
-#strong[<<label>>]<% if judged %>†<% endif %>~<<answer>> #h(0.9em, weak: true)
+#box[#strong[<<label>>]<% if judged %>†<% endif %>~<<answer>>] #h(0.9em, weak: true)
 <% endfor %>
 ]
 <% endfor %>

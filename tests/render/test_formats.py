@@ -12,7 +12,7 @@ from grader.errors import ExerciseError, InputError
 from grader.figures.canvas import Canvas
 from grader.marking.marks import Mark
 from grader.render.formats import FORMATS, write_paper
-from grader.render.markup import to_html
+from grader.render.markup import mathml, to_html
 from grader.render.paper import Marked
 from grader.render.raster import png
 
@@ -195,3 +195,14 @@ def test_a_broken_frame_is_named(make_paper, tmp_path, file, form, source, messa
     (tmp_path / file).write_text(source)
     with pytest.raises(InputError, match=message):
         write(make_paper(frames=tmp_path), "sheet", form)
+
+
+def test_long_inline_maths_can_break_and_loses_nothing():
+    latex = " + ".join([r"\frac{1 + 2}{3} \cdot (-4 - x_{1})"] * 5) + r" = [{1},\ {-2}]"
+    html = to_html(f"${latex}$")
+    assert html.count("<wbr>") >= 4
+    assert printed(html) == printed(mathml(latex))
+
+
+def printed(markup):
+    return re.sub(r"<[^>]*>|\s", "", markup)
