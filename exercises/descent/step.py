@@ -33,7 +33,7 @@ def draw(rng: Draw) -> Descent:
     cross *= rng.difficulty == "medium"
     rng.require(cross**2 < 4 * a * b, "a minimum")
     function = quadratic([[2 * a, cross], [cross, 2 * b]], linear)
-    return Descent(function, start, rng.pick((0.1, 0.2)), rng.by_difficulty(1, 2, 2))
+    return Descent(function, start, rng.pick((0.05, 0.1, 0.15, 0.2)), rng.by_difficulty(1, 2, 2))
 
 
 def path_figure(points: list[Vector]) -> Figure | str:

@@ -87,7 +87,8 @@ def cell_points(lines: Sequence[Exact]) -> Iterator[tuple[Fraction, Fraction]]:
 
 def relu_value(flat: Exact, x: Fraction) -> Fraction:
     hidden, (total, *outgoing) = layers(flat, 1)
-    return total + sum(v * max(b + w * x, 0) for (b, w), v in zip(hidden, outgoing, strict=True))
+    sums = [b + w * x for b, w in hidden]
+    return total + sum(v * z for v, z in zip(outgoing, sums, strict=True) if z > 0)
 
 
 def relu_network(knots: Sequence[Row], slopes: Row) -> list[float]:

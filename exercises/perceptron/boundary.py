@@ -2,7 +2,7 @@ from typing import Any, Literal
 
 from grader import Draw, Exercise, Givens, Matrix, Vector, Work
 
-from .checks import check_points, draw_points, pinned_length
+from .checks import check_points, draw_points, pinned_length, pinned_rows
 from .judging import (
     BOUNDARY_MISTAKES,
     UNIT_MISTAKES,
@@ -52,6 +52,7 @@ def draw(rng: Draw) -> Picture:
     rng.require(all(weights) and abs(weights[1]) != abs(weights[2]), "a slanted line")
     free = rng.difficulty == "hard" and "line" not in rng.pinned
     points = draw_points(rng, pinned_length(rng, "labels", 7 if free else 2), 4)
+    points = pinned_rows(rng, "points") or points
     rng.require(all(weighted_sum(weights, point) for point in points), "no point on the line")
     labels: list[Literal[0, 1]] = [1 if fires(weights, point) else 0 for point in points]
     rng.require(abs(2 * sum(labels) - len(labels)) <= 1, "points on both sides")

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from grader import Draw
+import msgspec
+
+from grader import Draw, Matrix
 
 from .solver import Row
 
@@ -32,12 +34,19 @@ def pinned_length(rng: Draw, name: str, default: int) -> int:
     return len(value) if isinstance(value, list) and value else default
 
 
+def pinned_rows(rng: Draw, name: str) -> Matrix | None:
+    try:
+        rows: Matrix | None = msgspec.convert(rng.pinned.get(name), Matrix | None)
+    except msgspec.ValidationError:
+        raise ValueError(f"{name} must be a list of rows of numbers.") from None
+    return rows
+
+
 def input_count(rng: Draw, default: int) -> int:
     """As many inputs as the pinned weights or rows of inputs call for."""
-    rows = rng.pinned.get("inputs")
-    if isinstance(rows, list) and rows and isinstance(rows[0], list):
+    if rows := pinned_rows(rng, "inputs"):
         return len(rows[0])
-    return pinned_length(rng, "weights", default + 1) - 1
+    return max(1, pinned_length(rng, "weights", default + 1) - 1)
 
 
 def draw_points(rng: Draw, count: int, reach: int) -> list[list[float]]:

@@ -33,7 +33,7 @@ class Target(Givens):
             "relu": (self.output > 0, "above 0"),
             "sigmoid": (0 < self.output < 1, "strictly between 0 and 1"),
             "step": (self.output in (0, 1), "0 or 1"),
-        }[self.activation]
+        }.get(str(self.activation), (True, ""))
         if not reached:
             raise ValueError(f"For a {self.activation} unit, output must be {allowed}.")
 

@@ -11,7 +11,7 @@ MAX_INPUTS = 6
 _MAX_LENGTH = 500
 _MAX_DEPTH = 20
 _TOKEN = re.compile(r"\w+|&&|\|\||\S")
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,29}")
+_NAME = re.compile(r"[^\W\d_]\w{0,29}")
 _SIGNS = {"&": "and", "&&": "and", "∧": "and", "|": "or", "||": "or", "∨": "or"}
 _SIGNS |= {"!": "not", "~": "not", "¬": "not", "^": "xor", "⊕": "xor"}
 # From the loosest to the tightest.

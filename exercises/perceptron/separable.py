@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from grader import Draw, Exercise, Givens, Matrix, Work, check_rectangular
 
-from .checks import check_points, draw_points
+from .checks import check_points, draw_points, pinned_rows
 from .judging import (
     BOUNDARY_MISTAKES,
     UNIT_MISTAKES,
@@ -64,12 +64,7 @@ def draw(rng: Draw) -> Functions:
     possible = rng.integer(*rng.by_difficulty((2, 3), (1, 3), (1, 2)))
     rows: Sequence[Row]
     if rng.difficulty == "hard" or "inputs" in rng.pinned:
-        rows = draw_points(rng, 6, 3)
-        if "inputs" in rng.pinned:
-            pinned = rng.pinned["inputs"]
-            if not isinstance(pinned, list) or not all(isinstance(r, list) for r in pinned):
-                raise ValueError("inputs must be a list of rows.")
-            rows = Functions(pinned, []).inputs
+        rows = Functions(pinned_rows(rng, "inputs") or draw_points(rng, 6, 3), []).inputs
         tables = [_draw_labels(rng, rows, index < possible) for index in range(count)]
     else:
         width = rng.by_difficulty(2, 3, 3)

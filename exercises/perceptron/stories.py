@@ -152,12 +152,9 @@ def in_words(story: Story | None, node: Node, nested: bool = False) -> str:
     elif node.word == "atleast":
         text = f"**at least {node.needed}** of these hold: {'; '.join(parts)}"
     else:
-        how_many = "**exactly one** of these holds" if len(parts) == 2 else _ODD
-        text = f"{how_many}: {'; '.join(parts)}"
+        how_many = "exactly one" if len(parts) == 2 else "an odd number"
+        text = f"**{how_many}** of these holds: {'; '.join(parts)}"
     return f"({text})" if nested else text
-
-
-_ODD = "**an odd number** of these hold"
 
 
 def tell(rule: Rule) -> str:

@@ -45,7 +45,9 @@ def solve(given: Circuit, work: Work) -> None:
     outputs = [step(z, at_zero) for z in totals]
     work.require(1 + bool(hidden) <= sum(outputs) < len(rows) - bool(hidden), "a varied table")
     work.require(given.width != 3 or hidden or 0 in totals, "a row on the boundary")
-    work.require(len(set(map(tuple, codes))) > 2 or not hidden, "hidden units that differ")
+    for column in zip(*codes, strict=True):
+        work.require(len(set(zip(column, outputs, strict=True))) > 2, "no one unit decides")
+        work.require(len(set(column)) == 2, "hidden units that respond")
     work.show(rows=rows, sums=sums, codes=codes, totals=totals)
     work.count("output", outputs)
 

@@ -19,7 +19,8 @@ class _Axis:
         low, high = min(0, *values), max(0, *values)
         scale = 10.0 ** math.floor(math.log10((high - low) or 1) - 1)
         steps = [scale * k for k in (1, 2, 5, 10, 20)]
-        step = next(s for s in steps if (high - low) / s <= _MOST_TICKS)
+        # Ticks with decimals need more room.
+        step = next(s for s in steps if (high - low) / s <= _MOST_TICKS / (1 + (s < 1)))
         if all(value == int(value) for value in values):
             step = max(step, 1)
         first, last = math.floor(low / step) - 1, math.ceil(high / step) + 1
