@@ -1,7 +1,7 @@
 """The error that a student reads, and the limits on what is read at all."""
 
 MAX_ANSWER_LENGTH = 10_000
-MAX_TOKENS = 300
+MAX_TOKENS = 500
 MAX_DEPTH = 30
 MAX_MAGNITUDE = 1e100
 
