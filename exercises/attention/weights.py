@@ -34,7 +34,8 @@ def draw(rng: Draw) -> Attention:
     scores = scaled_scores(queries, keys)
     rng.require(abs(scores).max() < 2.6, "no weight may be tiny")
     rng.require(all(len(set(row)) == 3 for row in scores.tolist()), "a row's scores must differ")
-    return Attention(queries, keys, rng.matrix(3, 2, -3, 5, zero=False), rng.difficulty == "hard")
+    columns = [rng.sample([-3.0, -2.0, -1.0, 1.0, 2.0, 3.0, 4.0, 5.0], 3) for _ in range(2)]
+    return Attention(queries, keys, np.transpose(columns).tolist(), rng.difficulty == "hard")
 
 
 def solve(given: Attention, work: Work) -> None:

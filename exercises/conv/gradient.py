@@ -31,6 +31,8 @@ class Layer(Givens):
 
 def draw(rng: Draw) -> Layer:
     width, window, count = rng.by_difficulty((2, 1, 3), (3, 2, 2), (3, 2, 3))
+    if rng.pinned.get("window") in range(1, 9):
+        window = int(rng.pinned["window"])
     kernel = rng.vector(width, -3, 3, zero=False)
     rng.require(kernel != kernel[::-1], "flipping must matter")
     signal = rng.vector(window * count + width - 1, -4, 6, zero=False)

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, get_args
 
 from msgspec import Meta
 
@@ -31,6 +31,8 @@ def draw(rng: Draw) -> Observed:
     if rng.difficulty == "hard":
         # No padding to start from: the way in is a run of zeros inside the signal.
         signal = [*rng.vector(2, -4, 5, zero=False), 0.0, 0.0, 0.0, *signal]
+    if rng.pinned.get("padding") in get_args(Named):
+        padding = rng.pinned["padding"]
     output = convolve(signal, kernel, padding, 1, bool(rng.conventions["kernel_flip"]))
     return Observed(signal, (output + 0.0).tolist(), width, padding)
 

@@ -68,10 +68,10 @@ def draw(rng: Draw) -> Episodes:
         second = _extend(rng, first[-2:], 2, rows, cols)
         episodes = [first, second, _extend(rng, second[-3:], 2, rows, cols)]
         rng.require(first != second, "the episodes must differ")
+    # With a learning rate, these keep the decimals few.
+    gamma = rng.pick([0.4, 0.6, 0.8]) if rng.difficulty == "hard" else draw_gamma(rng)
     cost, alpha = rng.by_difficulty((0.0, 1.0), (0.0, 1.0), (rng.number(-4, -1), 0.5))
-    return Episodes(
-        rows, cols, goal, rng.number(20, 200, 10), draw_gamma(rng), episodes, cost, alpha
-    )
+    return Episodes(rows, cols, goal, rng.number(20, 200, 10), gamma, episodes, cost, alpha)
 
 
 def _extend(rng: Draw, path: list[int], steps: int, rows: int, cols: int) -> list[int]:

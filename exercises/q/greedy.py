@@ -44,12 +44,13 @@ class ActionValues(Givens):
 
 
 def draw(rng: Draw) -> ActionValues:
-    states, actions = "ABCDE"[: rng.by_difficulty(3, 4, 4)], draw_actions(rng, 3)
+    states, count = rng.by_difficulty(("ABC", 3), ("ABCD", 3), ("ABCD", 4))
+    actions = draw_actions(rng, count)
     table = draw_table(rng, states, actions, rng.by_difficulty(2, -20, -20), 30)
     rng.require(len({best_actions(row)[0] for row in table.values()}) > 1, "one action is best")
     if rng.difficulty == "easy":
         return ActionValues(table)
-    moves = {state: dict(zip(actions, rng.sample(states, 3), strict=True)) for state in states}
+    moves = {state: dict(zip(actions, rng.sample(states, count), strict=True)) for state in states}
     return ActionValues(table, moves, rng.by_difficulty(None, None, draw_gamma(rng)))
 
 
