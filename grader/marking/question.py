@@ -161,20 +161,22 @@ class _Marker:
         This is the worst case, found by moving each such value in turn. It takes many replays,
         so only a near miss gets it.
         """
-        if not (isinstance(part.kind, Numeric) and part.kind.decimals) or step.tolerance:
+        if not isinstance(part.kind, Numeric) or part.kind.whole or step.tolerance:
             return False
-        allowed = near(part, step.entries, self.variant.decimals)
-        if not all(part.kind.matches(answer, step.entries, [_NEAR_MISS * t for t in allowed])):
+        decimals = self.variant.decimals
+        gate = [_NEAR_MISS * max(t, 10.0**-decimals) for t in near(part, step.entries, decimals)]
+        if not all(part.kind.matches(answer, step.entries, gate)):
             return False
         if self.is_effortless(part, answer):
             return False
         run = partial(self.replay.run, handed=self.answers, from_student=True, until=part.step)
         count = run(nudge=-1).inexact
-        worst = [allowance(value, self.variant.decimals) for value in step.entries]
+        total = [0.0] * len(step.entries)
         for nudge in range(max(0, count - _MAX_NUDGES), count):
             if other := run(nudge=nudge).steps.get(part.step):
                 moved = map(drift, step.entries, other.entries)
-                worst = [so_far + extra for so_far, extra in zip(worst, moved, strict=False)]
+                total = [so_far + extra for so_far, extra in zip(total, moved, strict=False)]
+        worst = [allowance(x, decimals, d) for x, d in zip(step.entries, total, strict=False)]
         return all(part.kind.matches(answer, step.entries, worst))
 
     def named(self, part: Part, answer: Entries) -> Mark | None:

@@ -161,3 +161,10 @@ def test_any_mixture_of_rounded_and_unrounded_working_is_right():
     mark = marker(difference)
     shares = [mark(text)[0].share for text in ("16.0480", "16.0472", "16.0488", "16.0505")]
     assert shares == [1, 1, 1, 0]
+
+
+def test_a_repeating_decimal_is_carried_on_an_exact_sheet():
+    def mean(_, work):
+        work.step("total", 30 * work.step("mean", 2.5))
+
+    assert outcome(marker(mean)("3.3333", "100")) == [("wrong", 0), ("carried", 1)]
