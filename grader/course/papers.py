@@ -16,14 +16,17 @@ _NOT_GRADED = {
 }
 
 
-def paper_of(record: Record, student: Student, variants: Sequence[Variant]) -> Paper:
+def heading_of(record: Record) -> Heading:
     quiz = record.quiz
     due = f"{quiz.due:%Y-%m-%d %H:%M} {quiz.timezone}".strip() if quiz.due else ""
     frames = record.course / quiz.frames if quiz.frames else None
-    heading = Heading(quiz.id, quiz.title, quiz.instructions, due, quiz.paper, frames)
+    return Heading(quiz.id, quiz.title, quiz.instructions, due, quiz.paper, frames)
+
+
+def paper_of(record: Record, student: Student, variants: Sequence[Variant]) -> Paper:
     questions = [write_question(record.exercise(v.exercise), v) for v in variants]
-    points = {entry.label: entry.points for entry in labelled_parts(quiz, variants)}
-    return Paper(heading, student.id, student.name, questions, points)
+    points = {entry.label: entry.points for entry in labelled_parts(record.quiz, variants)}
+    return Paper(heading_of(record), student.id, student.name, questions, points)
 
 
 def marked_paper(record: Record, grade: Grade) -> Paper:

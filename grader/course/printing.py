@@ -2,28 +2,50 @@
 
 from pathlib import Path
 
-from grader.course.papers import paper_of
+from grader.course.papers import heading_of, paper_of
+from grader.course.parts import labelled_parts
 from grader.course.record import Record
+from grader.course.students import Student
+from grader.errors import InputError
+from grader.render import pdf
 
-# Typst holds a whole document in memory, so a larger class is printed in several files.
-STUDENTS_PER_FILE = 200
+# A file is put together in memory, so a larger class is printed in several.
+STUDENTS_PER_FILE = 500
 
 
 def write_class_pdf(record: Record) -> list[Path]:
     """Writes class.pdf and keys.pdf under instructor/, then class-2.pdf and so on."""
-    from grader.render import pdf
-
     students = [student for student in record.students() if not student.dropped]
     folder, written = record.folder / "instructor", []
     for volume, start in enumerate(range(0, len(students), STUDENTS_PER_FILE), 1):
         batch = students[start : start + STUDENTS_PER_FILE]
-        papers = [paper_of(record, student, record.variants(student.id)) for student in batch]
-        for name, write in (("class", pdf.write_class), ("keys", pdf.write_keys)):
+        files = {
+            "class": pdf.join_two_sided(_sheet(record, student) for student in batch),
+            "keys": pdf.write_keys([_key(record, s) for s in batch], heading_of(record)),
+        }
+        for name, data in files.items():
             path = folder / (f"{name}.pdf" if volume == 1 else f"{name}-{volume}.pdf")
             unfinished = path.with_suffix(".part")
-            unfinished.write_bytes(write(papers, papers[0].heading))
+            unfinished.write_bytes(data)
             written.append(unfinished.replace(path))
     for pattern in ("class-[0-9]*.pdf", "keys-[0-9]*.pdf"):
         for stale in set(folder.glob(pattern)) - set(written):
             stale.unlink()
     return written
+
+
+def _sheet(record: Record, student: Student) -> bytes:
+    """The very file that was issued, where there is one."""
+    path = record.folder / "students" / student.folder / "sheet.pdf"
+    if not path.is_file():
+        paper = paper_of(record, student, record.variants(student.id))
+        return pdf.write(paper, "sheet", "sheet")[path.name]
+    data = path.read_bytes()
+    if not (data.startswith(b"%PDF") and b"%%EOF" in data[-1024:]):
+        raise InputError("This is not a whole PDF. Delete it and run generate again.", path)
+    return data
+
+
+def _key(record: Record, student: Student) -> pdf.Key:
+    parts = labelled_parts(record.quiz, record.variants(student.id))
+    return pdf.Key(student.id, student.name, [(entry.label, entry.part) for entry in parts])

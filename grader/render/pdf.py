@@ -1,13 +1,18 @@
 """A paper as a tagged PDF, through Typst."""
 
+import io
 import re
 from collections.abc import Iterable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import typst
 from markupsafe import Markup
 
 from grader.errors import InputError
+from grader.exercise.model import Part
 from grader.figures.canvas import Figure
 from grader.render.compiler import compile_typst, literal
 from grader.render.formats import View
@@ -22,39 +27,40 @@ _MAY_OVERFLOW = 80
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
+class Key(NamedTuple):
+    """One variant's parts, each with its label."""
+
+    student: str
+    name: str
+    parts: list[tuple[str, Part]]
+
+
 def write(paper: Paper, view: View, stem: str) -> dict[str, bytes]:
-    return {f"{stem}.pdf": _compile(_source(paper, view), paper.heading)}
-
-
-def write_class(papers: Iterable[Paper], heading: Heading) -> bytes:
-    """Every sheet starts on the front of a leaf and has an even number of pages."""
-    *others, last = [_source(paper, "sheet") for paper in papers]
-    sheets = [f'#[\n{source}\n]\n#pagebreak(to: "odd")\n' for source in others]
-    sheets.append(f"#[\n{last}\n#finish-leaf()]")
-    return _compile(f"#set page(paper: size)\n{''.join(sheets)}", heading)
-
-
-def write_keys(papers: Iterable[Paper], heading: Heading) -> bytes:
-    """A few lines for each variant, for marking on paper."""
-    keys = [
-        {
-            "student": paper.student,
-            "name": paper.name,
-            "parts": [
-                (f"{number}{text.letter}", key_of(text.part, TYPST), text.part.judged)
-                for number, question in enumerate(paper.questions, 1)
-                for text in question.parts
-            ],
-        }
-        for paper in papers
-    ]
-    source = fill_frame("pdf/keys.typ", heading.frames, _text, title=heading.title, keys=keys)
-    return _compile(source, heading)
-
-
-def _source(paper: Paper, view: View) -> str:
     shown = outline(paper, view, TYPST)
-    return fill_frame("pdf/paper.typ", paper.heading.frames, _text, paper=shown, string=_string)
+    source = fill_frame("pdf/paper.typ", paper.heading.frames, _text, paper=shown, string=_string)
+    return {f"{stem}.pdf": _compile(source, paper.heading)}
+
+
+def write_keys(keys: Iterable[Key], heading: Heading) -> bytes:
+    """A few lines for each variant, for marking on paper."""
+    answer = partial(key_of, writer=TYPST)
+    values = {"title": heading.title, "keys": keys, "answer": answer}
+    return _compile(fill_frame("pdf/keys.typ", heading.frames, _text, **values), heading)
+
+
+def join_two_sided(sheets: Iterable[bytes]) -> bytes:
+    """One file in which every sheet starts on the front of a leaf."""
+    import pypdfium2
+
+    out = io.BytesIO()
+    with closing(pypdfium2.PdfDocument.new()) as joined:
+        for data in sheets:
+            with closing(pypdfium2.PdfDocument(data)) as sheet:
+                joined.import_pages(sheet)
+                if len(sheet) % 2:
+                    joined.new_page(*sheet.get_page_size(0))
+        joined.save(out)
+    return out.getvalue()
 
 
 def _compile(body: str, heading: Heading) -> bytes:

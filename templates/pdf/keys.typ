@@ -8,8 +8,8 @@ An answer marked † is one of many right ones.
 #block(width: 100%, breakable: <% if key.parts | length > 40 %>true<% else %>false<% endif %>, inset: (top: 5pt), stroke: (top: 0.5pt))[
 #strong[<<key.student>>] #h(1fr) <<key.name>>
 
-<% for label, answer, judged in key.parts %>
-#box[#strong[<<label>>]<% if judged %>†<% endif %>~<<answer>>] #h(0.9em, weak: true)
+<% for label, part in key.parts %>
+#box[#strong[<<label>>]<% if part.judged %>†<% endif %>~<<answer(part)>>] #h(0.9em, weak: true)
 <% endfor %>
 ]
 <% endfor %>

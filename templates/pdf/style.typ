@@ -15,8 +15,8 @@
 #let maths(alt, source, display) = math.equation(alt: alt, block: display, source.body)
 #let boxed(body) = box(stroke: 0.5pt, inset: 3pt, math.equation(alt: "box", body))
 #let fit(body) = layout(room => {
-  let width = measure(body).width
-  set text(size: 1em * calc.min(1, room.width / width))
+  let width = calc.max(measure(body).width, room.width)
+  set text(size: 1em * (room.width / width))
   body
 })
 // A long run without spaces may break anywhere.
@@ -54,8 +54,3 @@
   h(4pt); name; h(14pt)
 })
 #let shaded(body) = block(width: 100%, fill: luma(242), inset: 7pt, body)
-// Adds an empty back to a last leaf that has none.
-#let finish-leaf() = {
-  [#metadata(none)<last-line>]
-  context if calc.odd(locate(<last-line>).page()) { page(header: none, footer: none)[] }
-}

@@ -10,10 +10,10 @@ givens = { signal = [1, 2, 3, 4, 5, 6], kernel = [-1, 1, 1], padding = "valid" }
 """
 
 
-def issue(folder, repeat):
+def issue(folder, repeat, form="html"):
     (folder / "quiz.toml").write_text(f"{QUIZ}repeat = {repeat}\n")
     students = [Student(f"s00{n}", f"Name{n}") for n in (1, 2, 3)]
-    generate(folder / "quiz.toml", students, folder / "out", "seed", ["html"])
+    generate(folder / "quiz.toml", students, folder / "out", "seed", [form])
     return Record(folder / "out")
 
 
@@ -27,7 +27,7 @@ def test_each_sheet_starts_on_a_new_leaf(tmp_path, pdf_pages):
 
 
 def test_two_page_sheets_need_no_blank_side(tmp_path, pdf_pages):
-    with issue(tmp_path, 4) as record:
+    with issue(tmp_path, 4, "pdf") as record:
         sheets = pdf_pages(printing.write_class_pdf(record)[0].read_bytes())
     assert len(sheets) == 6
     assert all(f"s00{index // 2 + 1}" in page for index, page in enumerate(sheets))
