@@ -43,9 +43,9 @@ def draw(rng: Draw) -> Run:
     beta = rng.pick((0.5, 0.6, 0.8, 0.9))
     if rng.pinned.get("method", rng.by_difficulty("", "", "adam")) == "adam":
         return Run(
-            hessian, start, rng.pick((0.5, 1)), linear, "adam", 2, beta, rng.pick((0.8, 0.9))
+            hessian, start, rng.pick((0.2, 0.5, 1)), linear, "adam", 2, beta, rng.pick((0.8, 0.9))
         )
-    return Run(hessian, start, rng.pick((0.1, 0.2)), linear, beta=beta)
+    return Run(hessian, start, rng.pick((0.05, 0.1, 0.2, 0.3)), linear, beta=beta)
 
 
 def solve(given: Run, work: Work) -> None:

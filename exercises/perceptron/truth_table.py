@@ -31,7 +31,7 @@ def draw(rng: Draw) -> Circuit:
     if rng.difficulty == "hard" or "hidden" in rng.pinned:
         return Circuit(rng.vector(3, -3, 3, zero=False), rng.matrix(2, 4, -3, 3, zero=False))
     count = input_count(rng, rng.by_difficulty(2, 3, 3))
-    return Circuit(rng.vector(count + 1, -6, 6, zero=False))
+    return Circuit(rng.vector(count + 1, -8, 8, zero=False))
 
 
 def solve(given: Circuit, work: Work) -> None:
@@ -43,7 +43,8 @@ def solve(given: Circuit, work: Work) -> None:
     passed = rows if not hidden else sums if work.slips("no-hidden-step") else codes
     totals = [weighted_sum(last, row) for row in passed]
     outputs = [step(z, at_zero) for z in totals]
-    work.require(1 + bool(hidden) <= sum(outputs) < len(rows) - bool(hidden), "a varied table")
+    least = 2 if given.width > 2 else 1
+    work.require(least <= sum(outputs) <= len(rows) - least, "a varied table")
     work.require(given.width != 3 or hidden or 0 in totals, "a row on the boundary")
     for column in zip(*codes, strict=True):
         work.require(len(set(zip(column, outputs, strict=True))) > 2, "no one unit decides")

@@ -82,3 +82,9 @@ def test_adam_agrees_with_weighted_averages_of_all_gradients():
 def test_unusable_givens(name, givens, message):
     with pytest.raises(InputError, match=message):
         grader.solve(f"descent.{name}", givens)
+
+
+def test_an_endless_interval_is_not_right():
+    solved = grader.solve("descent.step-size", {"hessian": [[4]]})
+    assert solved.mark({"converges": "0 < eta < 1/2"})["converges"].status == "correct"
+    assert solved.mark({"converges": "(0, inf)"})["converges"].mistake == "overshoot-ignored"
