@@ -34,7 +34,7 @@ class Image(Givens):
 
 def _checked(name: str, pixels: Pixels, side: int) -> Array:
     try:
-        array = channels(pixels)  # type: ignore[arg-type]
+        array = channels(pixels)
     except ValueError:
         raise ValueError(
             f"The {name} must be a matrix, or one per channel, in even rows."
@@ -83,7 +83,7 @@ def solve(given: Image, work: Work) -> None:
 
 
 def arrays(given: Image) -> tuple[Array, Array]:
-    return channels(given.image), channels(given.kernel)  # type: ignore[arg-type]
+    return channels(given.image), channels(given.kernel)
 
 
 def sliding(given: Image, flip: bool) -> Array:

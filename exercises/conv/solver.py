@@ -47,7 +47,8 @@ def windows(signal: ArrayLike, width: int, padding: Padding = "valid", stride: i
     count = output_size(len(values), width, stride, before + after)
     padded = np.zeros(before + len(values) + after)
     padded[before : before + len(values)] = values
-    return padded[np.arange(0, count * stride, stride)[:, None] + np.arange(width)]
+    rows: Array = padded[np.arange(0, count * stride, stride)[:, None] + np.arange(width)]
+    return rows
 
 
 def convolve(
@@ -59,7 +60,7 @@ def convolve(
 ) -> Array:
     """Same padding keeps the signal's length, even where the kernel is longer."""
     weights = np.asarray(kernel, float)[:: -1 if flip else 1]
-    return windows(signal, len(weights), padding, stride) @ weights
+    return np.asarray(windows(signal, len(weights), padding, stride) @ weights)
 
 
 def channels(image: ArrayLike) -> Array:
@@ -113,7 +114,7 @@ def find_weights(rows: Array, output: ArrayLike) -> Array:
         raise ValueError("Many kernels fit: the signal does not tell their entries apart.")
     if abs(rows @ weights - target).max() > 1e-9 * (1 + abs(target).max()):
         raise ValueError("No kernel of this width gives this output.")
-    return weights.round(11) + 0.0
+    return np.asarray(weights.round(11) + 0.0)
 
 
 def substitution_order(rows: Sequence[Sequence[float]]) -> list[Pair]:

@@ -34,5 +34,6 @@ def pooled(values: ArrayLike, window: Sizes, stride: Sizes, mode: Mode, work: Wo
         return pool(values, window, stride, "max" if work.slips("max-for-mean") else mode)
     if work.slips("largest-magnitude"):
         cells = windows(values, window, stride)
-        return np.where(-cells.min(-1) > cells.max(-1), cells.min(-1), cells.max(-1))
+        low, high = cells.min(-1), cells.max(-1)
+        return np.asarray(np.where(-low > high, low, high))
     return pool(values, window, stride, "mean" if work.slips("mean-for-max") else mode)
