@@ -13,8 +13,12 @@ if TYPE_CHECKING:
     from grader.course.adjust import extend as extend
     from grader.course.adjust import override as override
     from grader.course.adjust import release as release
+    from grader.course.check import check as check
+    from grader.course.feedback import write_feedback as write_feedback
     from grader.course.generate import generate as generate
+    from grader.course.grading import grade_class as grade_class
     from grader.course.record import Record as Record
+    from grader.course.results import write_grades_csv as write_grades_csv
     from grader.course.roster import read_roster as read_roster
     from grader.course.show import show as show
     from grader.course.solve import list_exercises as list_exercises
@@ -36,6 +40,7 @@ if TYPE_CHECKING:
     from grader.figures.canvas import Figure as Figure
     from grader.platforms.export import export as export
     from grader.platforms.gradebook import write_gradebook as write_gradebook
+    from grader.platforms.junit import write_junit as write_junit
 
 _EXPORTS = {
     "answers.formula": ("Formula",),
@@ -49,6 +54,11 @@ _EXPORTS = {
     "course.roster": ("read_roster",),
     "course.show": ("show",),
     "course.students": ("Student", "numbered_students"),
+    "course.check": ("check",),
+    "course.feedback": ("write_feedback",),
+    "course.grading": ("grade_class",),
+    "course.results": ("write_grades_csv",),
+    "platforms.junit": ("write_junit",),
     "errors": ("InputError",),
     "exercise.draw": ("Draw",),
     "exercise.givens": ("Givens", "Matrix", "Vector", "check_names", "check_rectangular"),

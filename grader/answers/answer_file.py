@@ -101,6 +101,10 @@ def read_answer_file(text: str) -> AnswerFile:
     return sheet
 
 
+def two_answers(place: str) -> str:
+    return f"There is a second, different answer ({place}). Keep only one."
+
+
 def _uncommented(text: str) -> str:
     return (_COMMENT.sub("", text) if "#" in text else text).strip()
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 import grader
-from grader.cli.terminal import progress_line, say, warn
+from grader.cli.terminal import formats_in, progress_line, say, warn
 
 
 @click.command("generate", short_help="Issue a quiz: a sheet and an answer file per student.")
@@ -45,14 +45,12 @@ def command(
     if roster and students:
         raise click.UsageError("Give --roster or --students, not both.")
     people = grader.read_roster(roster) if roster else numbered_students(students or 0)
-    forms = " ".join(formats).replace(",", " ").lower().split() or None
+    forms = formats_in(formats)
     issued = grader.generate(
         quiz, people, out, seed, forms, progress_line("Issued"), drop_absent=drop_absent, jobs=jobs
     )
     warn(issued.notices)
-    say(
-        f"Issued to {issued.added:,} new student{'s' * (issued.added != 1)}; {issued.total:,} in all."
-    )
+    say(f"Students: {issued.added:,} new, {issued.total:,} in all.")
     if issued.completed:
         say(f"Added missing files for {issued.completed:,} of them.")
     say(f"Hand out:     {out / 'students'} (a folder each)")

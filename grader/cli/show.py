@@ -41,9 +41,8 @@ def _print(row: dict[str, Any]) -> None:
             say(f"       {name} = {json.dumps(value, ensure_ascii=False)}")
         for part in row["parts"]:
             if part["label"].removeprefix(str(number)).isalpha():
-                say(
-                    f"     {part['label']}: {part['answer']}  ({part['step']}, {part['points']:g} pt)"
-                )
+                worth = f"{part['step']}, {part['points']:.4g} pt"
+                say(f"     {part['label']}: {part['answer']}  ({worth})")
                 for name, text in part["mistakes"].items():
                     say(f"         {name}: {text}")
     say()

@@ -18,6 +18,16 @@ def warn(lines: Iterable[str], prefix: str = "Note") -> None:
         say(f"{prefix}: {line}", err=True)
 
 
+def formats_in(options: Iterable[str]) -> list[str] | None:
+    """The formats in `--format html,pdf`, or None without that option."""
+    names = " ".join(options).replace(",", " ").lower().split()
+    if not names:
+        return None
+    from grader.course.generate import known_formats
+
+    return known_formats(names)
+
+
 def progress_line(verb: str) -> Callable[[int, int], None]:
     """Silent on a short run. It rewrites one line on a terminal, and adds few lines to a log."""
     live = sys.stderr.isatty()
@@ -27,7 +37,7 @@ def progress_line(verb: str) -> Callable[[int, int], None]:
         nonlocal due, shown
         if time.monotonic() >= due or (shown and done == total):
             due, shown = time.monotonic() + (0.2 if live else 5), True
-            text = f"{verb} {done:,} of {total:,}" if total else f"{verb} {done:,}"
+            text = f"{verb} {done:,} of {total:,}"
             click.echo("\r" * live + text, err=True, nl=done == total or not live)
 
     return report

@@ -2,19 +2,22 @@
 
 import hashlib
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from grader.course.quiz import Question, Quiz
-from grader.course.quiz_file import QuizFile
 from grader.course.record import Record
+
+if TYPE_CHECKING:
+    from grader.course.quiz_file import QuizFile
 
 _MARKING = ("points", "credit")
 _REMEDY = "Undo the edit, or give it a new id and issue it to a new --out folder."
 _GROUPS = ("policy", "credit")
 
 
-def check_edits(issued: Quiz, file: QuizFile) -> list[str]:
+def check_edits(issued: Quiz, file: "QuizFile") -> list[str]:
     """Refuses an edit to what was asked. Returns a notice for each other edit."""
     quiz = file.quiz
     if quiz.id != issued.id:

@@ -9,12 +9,16 @@ from typing import TextIO
 from grader.errors import InputError
 
 MAX_FILE_BYTES = 50_000_000
+_FIRST_READ = 65_536
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # In two steps, as read() reserves all the memory that it is asked for.
+            data = file.read(min(limit + 1, _FIRST_READ))
+            if len(data) == _FIRST_READ:
+                data += file.read(limit + 1 - _FIRST_READ)
     except OSError as error:
         raise InputError(f"{error.strerror}. Check the path.", path) from None
     if len(data) > limit:

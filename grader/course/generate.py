@@ -27,14 +27,13 @@ from grader.course.papers import paper_of
 from grader.course.parallel import Progress, map_chunks
 from grader.course.parts import labelled_parts
 from grader.course.quiz_file import QuizFile
-from grader.course.record import Record
+from grader.course.record import SHEETS, SOLUTIONS, Record
 from grader.course.students import Student
 from grader.errors import InputError, suggest
 from grader.exercise.model import Variant
 from grader.exercise.variants import make_variant
 from grader.render.formats import FORMATS, write_paper
 
-SHEETS, SOLUTIONS = "students", "instructor/solutions"
 _STAGING = "instructor/unfinished"
 
 
@@ -69,9 +68,7 @@ def generate(
 
     Without `formats`, it writes those of earlier runs, or HTML. `jobs=0` uses every core.
     """
-    for form in formats or ():
-        if form not in (*FORMATS, "none"):
-            raise InputError(f"There is no format {form}; {suggest(form, [*FORMATS, 'none'])}")
+    formats = None if formats is None else known_formats(formats)
     file = QuizFile(quiz_file)
     if not students and not (out / "instructor/record.sqlite").exists():
         raise InputError("There is nobody to issue it to. Give --roster FILE or --students N.")
@@ -98,6 +95,13 @@ def generate(
                 record.store_setting("printed", "yes")
         notices += roll.notices + _idle_drops(record)
     return Issued(len(roll.new), completed, len(roll.new) + len(roll.issued), formats, notices)
+
+
+def known_formats(formats: Sequence[str]) -> list[str]:
+    for form in formats:
+        if form not in (*FORMATS, "none"):
+            raise InputError(f"There is no format {form}; {suggest(form, [*FORMATS, 'none'])}")
+    return [form for form in dict.fromkeys(formats) if form != "none"]
 
 
 def draw_variants(record: Record, seed: str) -> list[Variant]:
@@ -156,7 +160,7 @@ def _store_formats(record: Record, asked: Sequence[str] | None) -> list[str]:
     earlier = (stored or "").split()
     if asked is None:
         asked = ["html"] if stored is None else earlier
-    formats = [form for form in dict.fromkeys(asked) if form != "none"]
+    formats = list(asked)
     record.store_setting("formats", " ".join(dict.fromkeys(earlier + formats)))
     return formats
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.answers.answer_file import two_answers
 from grader.course.adjust import deadline
 from grader.course.parts import full_marks, labelled_parts
 from grader.course.record import Attempt, Record
@@ -84,14 +85,6 @@ def mark_attempt(record: Record, variants: Sequence[Variant], attempt: Attempt) 
             text, score = attempt.answers.get(label, ""), mark.share * points
             graded.append(PartGrade(label, exercise.id, part.step, text, mark, score, points))
     return graded
-
-
-def two_answers(place: str) -> str:
-    return f"There is a second, different answer ({place}). Keep only one."
-
-
-def missing_grade(record: Record, student: Student) -> Grade:
-    return Grade(student, "missing", 0.0, full_marks(record.quiz, record.first_variants))
 
 
 def grade_student(

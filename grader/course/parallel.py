@@ -26,7 +26,7 @@ def map_chunks(
     size: int,
     jobs: int,
 ) -> Generator[Result, None, None]:
-    """`work` on each `size` items, in order. `jobs` is a number of processes, or 0 for all cores."""
+    """`work` on each `size` items, in order. `jobs` counts processes; 0 is one per core."""
     source = iter(items)
     rest = iter(lambda: list(islice(source, size)), [])
     first = list(islice(rest, _LEAST_CHUNKS))

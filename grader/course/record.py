@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Sequence
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ from grader.exercise.bank import load_exercise
 from grader.exercise.model import Exercise, Variant
 
 FORMAT = 1
+SHEETS, SOLUTIONS = "students", "instructor/solutions"
 
 _SCHEMA = f"""
 BEGIN;
@@ -123,6 +125,13 @@ class Record:
         if row is None:
             raise InputError("Issuing was interrupted. Run generate again.", self.folder)
         return _VARIANTS.decode(row[0])
+
+    def as_issued(self) -> Self:
+        """This record with its own copy of the instructor's exercises, which made its keys."""
+        earlier = copy(self)
+        if all((self.course_copy / name).exists() for name in self.quiz.own_files):
+            earlier.course, earlier._exercises = self.course_copy, {}
+        return earlier
 
     def exercise(self, name: str) -> Exercise[Any]:
         if name not in self._exercises:

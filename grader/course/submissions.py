@@ -1,0 +1,97 @@
+"""Turns what was handed in into attempts. Whatever cannot be used is reported, with the reason."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from grader.answers.answer_file import AnswerFile
+from grader.course.answer_table import Unmatched, header_position, read_answer_table, wrong_quiz
+from grader.course.check import open_sheet, without_answers
+from grader.course.owners import Owners, uploader_of
+from grader.course.parallel import map_chunks
+from grader.course.record import Attempt, Record
+from grader.course.tables import read_table
+from grader.course.uploads import TABLE_SUFFIXES, Upload, find_uploads
+from grader.errors import InputError
+
+# One for each process, so that its indexes of the roster are built once.
+_owners = lru_cache(maxsize=1)(Owners)
+# Larger files are read one at a time, so that a chunk's memory is bounded.
+_SMALL_BYTES = 50_000
+
+
+def read_submissions(
+    record: Record, paths: Iterable[Path], jobs: int = 1
+) -> Iterator[Attempt | Unmatched]:
+    """Everything in `paths`: answer files, folders, zips and tables."""
+    large: list[Attempt | Unmatched] = []
+
+    def small_uploads() -> Iterator[Upload]:
+        for upload in find_uploads(paths):
+            if len(upload.data) <= _SMALL_BYTES:
+                yield upload
+            else:
+                large.extend(_read_upload(_owners(record), upload))
+
+    for chunk in map_chunks(_read_chunk, record, small_uploads(), 100, jobs):
+        yield from chunk
+    yield from large
+
+
+def _read_chunk(record: Record, uploads: list[Upload]) -> list[Attempt | Unmatched]:
+    return [found for upload in uploads for found in _read_upload(_owners(record), upload)]
+
+
+def _read_upload(owners: Owners, upload: Upload) -> Iterator[Attempt | Unmatched]:
+    sheet, problem, name = AnswerFile(), upload.problem, upload.parts[-1]
+    if not problem:
+        try:
+            sheet = open_sheet(upload.data, name)
+            problem = without_answers(sheet)
+        except InputError as error:
+            problem = str(error)
+    is_sheet = not problem and bool(sheet.quiz or sheet.wants)
+    if not upload.problem and not is_sheet and _may_be_table(owners, upload):
+        by_name = name.lower().endswith(TABLE_SUFFIXES)
+        try:
+            rows = read_table(upload.data, name)
+        except InputError as error:
+            rows, problem = [], str(error) if by_name else problem
+        is_table = header_position(rows) is not None and not (sheet.student and not problem)
+        if rows and (by_name or is_table):
+            yield from read_answer_table(owners, upload.source, rows)
+            return
+
+    student, note, late = owners.of_file(upload.parts, sheet.student)
+    other_quiz = wrong_quiz(owners.record, sheet.quiz)
+    problem = other_quiz or problem
+    if student is None:
+        # A PDF cannot be mended by adding a line to it.
+        unnamed = problem and not sheet.student and not uploader_of(upload.parts)
+        yield Unmatched(upload.source, problem if unnamed else f"{problem} {note}".strip())
+        return
+    if other_quiz:
+        yield Unmatched(upload.source, other_quiz)
+    attempt = attempt_of(sheet, student.id, upload.source)
+    attempt.problem, attempt.late = problem, late
+    attempt.notes = [note] * bool(note) + attempt.notes * (not problem)
+    yield attempt
+
+
+def _may_be_table(owners: Owners, upload: Upload) -> bool:
+    """A student's own upload never is one, or they could answer for the whole class."""
+    fits = upload.parts[-1].lower().endswith(TABLE_SUFFIXES) or not upload.data.startswith(b"PK")
+    return fits and not uploader_of(upload.parts) and not owners.of_folder(upload.parts)
+
+
+def attempt_of(sheet: AnswerFile, student: str, source: str) -> Attempt:
+    answers = sheet.answers.items()
+    stray = [f"Line {n} is part of no answer: {text[:80]}" for n, text in sheet.stray.items()]
+    return Attempt(
+        student,
+        {label: answer.text for label, answer in answers},
+        source,
+        lines={label: answer.line for label, answer in answers if answer.line},
+        rivals={label: f"line {answer.rival}" for label, answer in answers if answer.rival},
+        notes=stray[:3] + [f"Nor are {len(stray) - 3} more lines."] * (len(stray) > 3),
+    )
