@@ -41,6 +41,10 @@ if TYPE_CHECKING:
     from grader.platforms.export import export as export
     from grader.platforms.gradebook import write_gradebook as write_gradebook
     from grader.platforms.junit import write_junit as write_junit
+    from grader.web.links import instructor_link as instructor_link
+    from grader.web.links import student_links as student_links
+    from grader.web.server import practice as practice
+    from grader.web.server import serve as serve
 
 _EXPORTS = {
     "answers.formula": ("Formula",),
@@ -67,6 +71,8 @@ _EXPORTS = {
     "figures.canvas": ("Canvas", "Figure"),
     "platforms.export": ("export",),
     "platforms.gradebook": ("write_gradebook",),
+    "web.links": ("instructor_link", "student_links"),
+    "web.server": ("practice", "serve"),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
