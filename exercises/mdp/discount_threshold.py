@@ -56,10 +56,10 @@ def _returns(given: Corridor, late: int, endless: bool) -> tuple[str, str]:
     return left, _delayed(given.far, given.far_steps - 1 + late) + "/(1 - gamma)" * endless
 
 
-def _threshold(given: Corridor, gap: int) -> float:
+def _threshold(given: Corridor, gap: int, work: Work) -> float:
     near, far = given.near, given.far
     if not given.repeats:
-        return math.pow(near / far, 1 / gap)
+        return math.pow(work.rounded(near / far), 1 / gap)
     if gap == 1:
         return near / (near + far)
     return 2 * near / (near + math.sqrt(near**2 + 4 * near * far))
@@ -87,11 +87,11 @@ def solve(given: Corridor, work: Work) -> None:
     own_right = work.formula("right", right, _GAMMA)
     gap = given.far_steps - given.near_steps
     if not given.repeats and work.slips("no-root"):
-        threshold = _threshold(given, 1)
+        threshold = _threshold(given, 1, work)
     elif not given.repeats and work.slips("wrong-root"):
-        threshold = _threshold(given, given.far_steps)
+        threshold = _threshold(given, given.far_steps, work)
     elif (left, own_right[1:-1]) == keys:
-        threshold = _threshold(given, gap)
+        threshold = _threshold(given, gap, work)
     else:
         threshold = _crossing(left, own_right, work)
     work.step("threshold", threshold)

@@ -68,7 +68,9 @@ def solve(given: Walk, work: Work) -> None:
         action = given.moves[0] if work.slips("same-action") else action
         after = solver.advance(given.model, now, action)
         if work.slips("transposed"):
-            after = {s: sum(given.chance(s, action, t) * now[t] for t in states) for s in states}
+            for state in states:
+                outcomes = given.model.get(state, {}).get(action, [(state, 1, 0)])
+                after[state] = sum(p * now[target] for target, p, _ in outcomes)
         if work.slips("bumps-dropped"):
             after = {s: p - now[s] * given.chance(s, action, s) for s, p in after.items()}
         answer = work.table(f"p{k}", list(after.values()), states, weight=min(k, 2))

@@ -3,6 +3,7 @@
 A state that no transition starts from is terminal: it is worth 0 and has no entry in the results.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
@@ -167,6 +168,8 @@ def optimal(model: Model, gamma: float) -> tuple[Values, dict[str, str]]:
     """
     idle = _idle_states(model) if gamma >= 1 else {}
     if gamma >= 1:
+        # Thirds typed as 0.3333334 would otherwise make a harmless loop look like a gain.
+        model = {s: {a: _normalised(o) for a, o in row.items()} for s, row in model.items()}
         policy = _ways_out({state: row for state, row in model.items() if state not in idle})
         if trapped := [state for state in model if state not in policy and state not in idle]:
             raise ValueError(
@@ -183,10 +186,11 @@ def optimal(model: Model, gamma: float) -> tuple[Values, dict[str, str]]:
                 "reward from there for ever. Use a gamma below 1."
             )
         values = dict.fromkeys(model, 0.0) | _chain_values(chain, gamma)
+        dust = 1e-12 * max(1, *map(abs, values.values()))
         better = {
             state: max(row, key=row.__getitem__)
             for state, row in q_values(model, values, gamma).items()
-            if max(row.values()) > values[state] + 1e-12 * max(1, abs(values[state]))
+            if max(row.values()) > values[state] + dust
         }
         if better.items() <= policy.items():
             return values, {state: (idle | policy)[state] for state in model}
@@ -204,6 +208,11 @@ def advance(model: Model, distribution: Mapping[str, float], action: str) -> Val
         for target, probability, _ in outcomes:
             after[target] = after.get(target, 0.0) + chance * probability
     return after
+
+
+def _normalised(outcomes: list[Outcome]) -> list[Outcome]:
+    total = math.fsum(probability for _, probability, _ in outcomes)
+    return [(after, probability / total, reward) for after, probability, reward in outcomes]
 
 
 def _chain_values(chain: Mapping[str, Sequence[Outcome]], gamma: float) -> Values:

@@ -25,7 +25,7 @@ _MAX_LINES = 3
 _MAX_NAME = 10
 _TEXT = 13
 _LINE = 14
-_SPOTS = (0.5, 0.4, 0.6, 0.32, 0.68, 0.25, 0.75)
+_SPOTS = (0.5, 0.4, 0.6, 0.32, 0.68, 0.24, 0.76)
 
 
 def state_diagram(transitions: Sequence[Edge], *, rewards: bool = True) -> Figure | None:
@@ -61,7 +61,9 @@ def state_diagram(transitions: Sequence[Edge], *, rewards: bool = True) -> Figur
         if state == after:
             _loop(canvas, centres[state], radius, lines, in_a_row)
         else:
-            bend = 26 + 14 * len(lines) if (after, state) in arrows else 0
+            # Labels are wider than high, so upright pairs of arrows need more room between them.
+            upright = abs(centres[state][0] - centres[after][0]) < 150
+            bend = (80 if upright else 26 + 14 * len(lines)) * ((after, state) in arrows)
             curves[state, after] = _curve(centres[state], centres[after], radius, bend)
             canvas.arrow(*curves[state, after])
     _label_curves(canvas, curves, arrows)
@@ -131,19 +133,20 @@ def _label_curves(
     traces = {pair: _trace(curve) for pair, curve in curves.items()}
     for pair, curve in curves.items():
         lines = arrows[pair]
-        wide = max(label_box((0, 0), line, _TEXT)[2] for line in lines) + 4
-        high = _LINE * len(lines) / 2 + 2
+        wide = max(label_box((0, 0), line, _TEXT)[2] for line in lines) + 6
+        high = _LINE * len(lines) / 2 + 1
         others = [point for other, trace in traces.items() if other != pair for point in trace]
         best, least = curve[1], math.inf
         for t in _SPOTS:
             x, y = on_curve(curve, t)
-            box: Box = (x - wide, y - high, x + wide, y + high)
+            box: Box = (x - wide - 3, y - high - 7, x + wide + 3, y + high + 7)
             cost = sum([box[0] < a < box[2] and box[1] < b < box[3] for a, b in others])
             cost += 100 * sum([overlap(box, taken) for _, taken in canvas.labels])
             if cost < least:
                 best, least = (x, y), cost
             if not cost:
                 break
+        canvas.rectangle((best[0] - wide, best[1] - high), (2 * wide, 2 * high), colour="none")
         _write(canvas, best, lines)
 
 
@@ -161,7 +164,7 @@ def _trace(curve: tuple[Point, ...]) -> list[Point]:
 def _write(canvas: Canvas, at: Point, lines: list[str]) -> None:
     for i, line in enumerate(lines):
         y = at[1] + _LINE * (i - (len(lines) - 1) / 2)
-        canvas.text((at[0], y), line, size=_TEXT, backed=True)
+        canvas.text((at[0], y), line, size=_TEXT)
 
 
 def _describe(transitions: Sequence[Edge], terminals: list[str], rewards: bool) -> str:
