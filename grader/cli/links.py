@@ -1,0 +1,39 @@
+"""grader links"""
+
+from pathlib import Path
+
+import click
+
+import grader
+
+
+@click.command("links")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "--url",
+    default="http://127.0.0.1:8000",
+    show_default=True,
+    help="The address at which students reach the server.",
+)
+@click.option("--revoke", metavar="STUDENT", multiple=True, help="Replace this student's link.")
+@click.option("--instructor", is_flag=True, help="Print the link to the instructor's page.")
+@click.option("--revoke-instructor", is_flag=True, help="Replace the instructor's link.")
+def command(
+    folder: Path, url: str, revoke: tuple[str, ...], instructor: bool, revoke_instructor: bool
+) -> None:
+    """Print each student's private link, as CSV for a mail merge.
+
+    \b
+    Example:
+      grader links hw3 --url https://quiz.example.edu > links.csv
+      grader links hw3 --url https://quiz.example.edu --revoke jdoe
+    """
+    if not url.startswith(("http://", "https://")):
+        raise click.BadParameter("Start it with https:// or http://.", param_hint="--url")
+    url = url.rstrip("/")
+    if instructor or revoke_instructor:
+        if revoke:
+            raise click.UsageError("Revoke students' links in a command of their own.")
+        click.echo(url + grader.instructor_link(folder, revoke_instructor))
+    else:
+        click.echo(grader.student_links(folder, url, revoke), nl=False)

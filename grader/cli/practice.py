@@ -1,0 +1,35 @@
+"""grader practice"""
+
+from pathlib import Path
+
+import click
+
+import grader
+
+
+@click.command("practice")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free port.")
+@click.option("--preset", default="cs540", show_default=True, help="Your course's conventions.")
+@click.option(
+    "--history",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file that remembers what you got wrong. Default: in your settings folder.",
+)
+@click.option("--browser/--no-browser", default=True, help="Open the page in your browser.")
+def command(port: int, preset: str, history: Path | None, browser: bool) -> None:
+    """Practise on fresh questions in your browser, on this machine alone.
+
+    \b
+    Example:
+      grader practice --preset deep-learning
+    """
+    import threading
+    import webbrowser
+
+    def ready(address: str) -> None:
+        click.echo(f"Practise at {address} (Ctrl+C stops it)")
+        if browser:  # some browsers return only when they are closed
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    history = history or Path(click.get_app_dir("ml-grader")) / "practice.sqlite"
+    grader.practice(history, port, preset, ready)

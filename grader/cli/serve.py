@@ -1,0 +1,47 @@
+"""grader serve"""
+
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+import grader
+
+
+@click.command("serve")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes any free port.",
+)
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. Keep the default behind an HTTPS proxy.",
+)
+@click.option("--practice/--no-practice", default=True, help="Offer practice beside the quiz.")
+def command(folder: Path, port: int, host: str, practice: bool) -> None:
+    """Take answers on the web, through each student's private link.
+
+    \b
+    Example:
+      grader serve hw3 --port 8000
+    """
+
+    def ready(address: str) -> None:
+        links = f"grader links {shlex.quote(str(folder))} --url {address}"
+        # Output that is not a terminal is someone's log, which must hold no secret.
+        private = f"{links} --instructor"
+        if sys.stdout.isatty():
+            private = address + grader.instructor_link(folder)
+        click.echo(f"Serving at {address} (Ctrl+C stops it)")
+        click.echo(f"Students' links:   {links}\nInstructor's page: {private}")
+        if not host.startswith(("127.", "::1", "localhost")):
+            click.echo("Warning: this is plain HTTP, so links can be read on the way.", err=True)
+
+    grader.serve(folder, port, host, practice, ready)

@@ -1,0 +1,53 @@
+"""Fills the pages in templates/web, and serves their style sheet, script and font."""
+
+import hashlib
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from flask import Response, abort, g
+
+from grader.render.fonts import maths_font
+from grader.render.pages import environment, static_text
+
+_FONT_FACE = '@font-face { font-family: "Sheet Math"; src: url(maths.woff2); }\n'
+
+
+def page(name: str, /, **values: Any) -> str:
+    template = environment().get_template(f"web/{name}.html")
+    return template.render(values, g=g, when=when, version=_version())
+
+
+def when(time: datetime) -> str:
+    """In the quiz's time zone, which is the one that the deadline was set in."""
+    zone = g.record.quiz.timezone
+    return f"{time.astimezone(ZoneInfo(zone) if zone else UTC):%a %d %b %Y, %H:%M:%S %Z}"
+
+
+def asset(name: str) -> Response:
+    data, media_type = _assets().get(name) or abort(404)
+    return Response(data, mimetype=media_type, headers={"Cache-Control": "max-age=86400"})
+
+
+def prepare() -> None:
+    """Cuts the font now, which the first visitor would otherwise wait for."""
+    _assets()
+
+
+@cache
+def _assets() -> dict[str, tuple[bytes, str]]:
+    def joined(*names: str) -> bytes:
+        return "\n".join(map(static_text, names)).encode()
+
+    return {
+        "web.css": (_FONT_FACE.encode() + joined("html/paper.css", "web/web.css"), "text/css"),
+        "web.js": (joined("html/fields.js", "web/web.js"), "text/javascript"),
+        "maths.woff2": (maths_font(), "font/woff2"),
+    }
+
+
+@cache
+def _version() -> str:
+    """Part of each asset's address, so that no browser keeps an old one after an upgrade."""
+    return hashlib.sha256(b"".join(data for data, _ in _assets().values())).hexdigest()[:8]

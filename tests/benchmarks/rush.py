@@ -1,0 +1,192 @@
+"""The deadline rush: a class loads and submits a quiz on a real server, on loopback.
+
+    python tests/benchmarks/rush.py --students 1000             # latency
+    python tests/benchmarks/rush.py --students 1000 --kills 20  # SIGKILL loses no receipt
+
+Students arrive at random times, whether or not the server keeps up, and a page's latency counts
+from the arrival. The script starts its own server on a free port and signals only that process.
+"""
+
+import argparse
+import html
+import http.client
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlencode
+
+from grader.course.generate import generate
+from grader.course.parts import labelled_parts
+from grader.course.record import Record
+from grader.course.students import numbered_students
+from grader.exercise.bank import exercise_ids
+from grader.web import store
+
+MAX_TRIES = 50
+MAX_P95_SECONDS = 0.3
+
+
+class Server:
+    """`grader serve` in a child process. `up` is clear while it restarts."""
+
+    def __init__(self, folder):
+        self.folder, self.up = folder, threading.Event()
+        self.start()
+
+    def start(self):
+        command = [sys.executable, "-m", "grader", "serve", str(self.folder), "--port", "0"]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.port = int(re.search(r"127\.0\.0\.1:(\d+)", self.process.stdout.readline())[1])
+        self.up.set()
+
+    def kill(self):
+        self.up.clear()
+        self.process.kill()
+        self.process.communicate()
+
+    def ask(self, path, form=None):
+        """The status, redirect and text of one request, on a connection of its own."""
+        self.up.wait(60)
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as link:
+            headers = {"Content-Type": "application/x-www-form-urlencoded"} if form else {}
+            link.request("POST" if form else "GET", path, form and urlencode(form), headers)
+            reply = link.getresponse()
+            return reply.status, reply.getheader("Location"), reply.read().decode()
+
+
+@dataclass
+class Tally:
+    latencies: dict = field(default_factory=lambda: {"sheet": [], "submit": [], "receipt": []})
+    receipts: dict = field(default_factory=dict)
+    errors: list = field(default_factory=list)
+    cut_off: list = field(default_factory=list)
+
+
+def visit(server, tally, student, answers, arrival):
+    def timed(name, expected, start, path, form=None):
+        status, location, text = server.ask(path, form)
+        tally.latencies[name].append(time.perf_counter() - start)
+        if status != expected:
+            raise ValueError(f"{name} gave {status}")
+        return location, text
+
+    link = f"/s/{student.token}"
+    _, page = timed("sheet", 200, arrival, link)
+    csrf = html.unescape(re.search(r'name="csrf" value="(.*?)"', page)[1])
+    form = {"csrf": csrf, "action": "submit", **answers}
+    receipt, _ = timed("submit", 303, time.perf_counter(), link, form)
+    tally.receipts.setdefault(student.id, set()).add(receipt.rpartition("/")[2])
+    timed("receipt", 200, time.perf_counter(), receipt)
+
+
+def persist(server, tally, student, answers, arrival, tries):
+    """A student who is cut off by a kill starts again, as a real one would."""
+    for _ in range(tries):
+        try:
+            return visit(server, tally, student, answers, arrival)
+        except (OSError, http.client.HTTPException):
+            tally.cut_off.append(student.id)
+        except ValueError as error:
+            return tally.errors.append(f"{student.id}: {error}")
+    tally.errors.append(f"{student.id}: no connection")
+
+
+def rush(folder, seconds, kills, rng):
+    with Record(folder) as record:
+        students = record.students()
+        keys = {
+            student.id: {
+                entry.label: entry.part.answer
+                for entry in labelled_parts(record.quiz, record.variants(student.id))
+            }
+            for student in students
+        }
+    arrivals = sorted(rng.uniform(0, seconds) for _ in students)
+    # Each kill follows an arrival closely, so that it lands among requests in flight.
+    doomed = set(rng.sample(range(len(students)), kills))
+    server, tally, tries = Server(folder), Tally(), MAX_TRIES if kills else 1
+    began = start = time.perf_counter()
+    try:
+        with ThreadPoolExecutor(200) as pool:
+            visits = []
+            for index, (student, offset) in enumerate(zip(students, arrivals, strict=True)):
+                time.sleep(max(0, start + offset - time.perf_counter()))
+                job = (server, tally, student, keys[student.id], start + offset, tries)
+                visits.append(pool.submit(persist, *job))
+                if index in doomed:
+                    paused = time.perf_counter()
+                    time.sleep(rng.uniform(0, 0.05))
+                    server.kill()
+                    server.start()
+                    start += time.perf_counter() - paused
+            for done in visits:
+                done.result()
+        elapsed = time.perf_counter() - began
+    finally:
+        server.kill()
+    return summary(folder, tally, keys) | {"kills": kills, "seconds": round(elapsed, 1)}
+
+
+def summary(folder, tally, keys):
+    with Record(folder) as record:
+        kept = {student: store.submissions(record, student) for student in keys}
+        integrity = record.db.execute("PRAGMA integrity_check").fetchone()[0]
+    lost = [
+        student
+        for student, receipts in tally.receipts.items()
+        if not receipts <= {s.receipt for s in kept[student] if s.answers == keys[student]}
+    ]
+    return {
+        "students": len(keys),
+        "acknowledged": len(tally.receipts),
+        "lost": len(lost),
+        "doubled": sum(len(submissions) > 1 for submissions in kept.values()),
+        "cut_off": len(tally.cut_off),
+        "errors": tally.errors[:10],
+        "integrity": integrity,
+        "median_ms": {name: percentile(times, 0.5) for name, times in tally.latencies.items()},
+        "p95_ms": {name: percentile(times, 0.95) for name, times in tally.latencies.items()},
+    }
+
+
+def percentile(times, share):
+    return round(1000 * sorted(times)[int(share * len(times))], 1) if times else None
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--students", type=int, default=1000)
+    parser.add_argument("--seconds", type=float, default=29, help="over which students arrive")
+    parser.add_argument("--kills", type=int, default=0)
+    parser.add_argument("--quiz", type=Path, help="default: ten exercises from across the bank")
+    parser.add_argument("--seed", default="rush")
+    options = parser.parse_args()
+    if not 0 <= options.kills <= options.students:
+        parser.error("--kills must be between 0 and the number of students")
+    with tempfile.TemporaryDirectory() as scratch:
+        quiz, folder = options.quiz, Path(scratch) / "quiz"
+        if quiz is None:
+            quiz, bank = Path(scratch) / "rush.toml", exercise_ids()
+            names = [bank[index * len(bank) // 10] for index in range(10)]
+            quiz.write_text("".join(f'[[question]]\nexercise = "{name}"\n' for name in names))
+        generate(quiz, numbered_students(options.students), folder, options.seed, ())
+        result = rush(folder, options.seconds, options.kills, random.Random(options.seed))
+    print(json.dumps(result, indent=2))
+    sound = result["acknowledged"] == options.students and result["integrity"] == "ok"
+    if not sound or result["lost"] or result["doubled"] or result["errors"]:
+        sys.exit("Submissions were refused, lost or doubled.")
+    if not options.kills and max(result["p95_ms"].values()) > 1000 * MAX_P95_SECONDS:
+        sys.exit("The 95th percentile is over 300 ms.")
+
+
+if __name__ == "__main__":
+    main()
