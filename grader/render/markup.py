@@ -107,6 +107,13 @@ class _Html(Writer):
         "Rule": "<hr>",
     }
 
+    def __init__(self) -> None:
+        # A solution repeats its sheet's text, and a class shares most prompts.
+        self._remembered = lru_cache(maxsize=512)(super().prose)
+
+    def prose(self, markdown: str, figures: Sequence[Figure] = ()) -> str:
+        return self._remembered(markdown, tuple(figures) if "figure:" in markdown else ())
+
     def text(self, text: str) -> str:
         return escape(text)
 

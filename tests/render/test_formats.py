@@ -2,15 +2,19 @@ import io
 import re
 import shutil
 import subprocess
+from html import unescape
 
 import pytest
+from fontTools.ttLib import TTFont
 from msgspec.structs import replace
 from pypdf import PdfReader
 
 from grader.answers.kinds import Choice, Choices, Formulas, Interval, Numeric, Policy
 from grader.errors import ExerciseError, InputError
+from grader.exercise.bank import exercise_ids
 from grader.figures.canvas import Canvas
 from grader.marking.marks import Mark
+from grader.render.fonts import maths_font
 from grader.render.formats import FORMATS, write_paper
 from grader.render.markup import mathml, to_html
 from grader.render.paper import Marked
@@ -206,3 +210,13 @@ def test_long_inline_maths_can_break_and_loses_nothing():
 
 def printed(markup):
     return re.sub(r"<[^>]*>|\s", "", markup)
+
+
+def test_the_embedded_font_has_every_sign_that_the_bank_uses(make_paper, question):
+    page = write(
+        make_paper(*[question(name, "hard") for name in exercise_ids()]), "solution", "html"
+    )
+    signs = set(unescape(printed("".join(re.findall("<math.*?</math>", page.decode())))))
+    font = set(map(chr, TTFont(io.BytesIO(maths_font())).getBestCmap()))
+    assert "∂" in signs
+    assert not signs - font - set("\u2061\u2063")  # those two are invisible
