@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 import grader
+from grader.cli.terminal import say
 
 
 @click.command("export")
@@ -29,5 +30,5 @@ def command(folder: Path, target: str, out: Path, variants: int | None) -> None:
       grader export hw3 moodle --out hw3.xml
     """
     for note in grader.export(folder, target, out, variants):
-        click.echo(note, err=True)
-    click.echo(f"Wrote {out}")
+        say(note, err=True)
+    say(f"Wrote {out}")

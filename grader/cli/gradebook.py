@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from grader.cli.terminal import progress_line, say, warn
+
 _PATH = click.Path(path_type=Path)
 
 
@@ -38,19 +40,17 @@ def command(
     from grader.course.record import Record
     from grader.platforms.destination import check_destination
 
-    def warn(message: str) -> None:
-        click.echo(message, err=True)
-
+    notes: list[str] = []
     with Record(folder) as record:
         check_destination(record, out)
         if out.resolve() in [path.resolve() for path in (*submissions, template) if path]:
             raise InputError("This is one of the inputs. Give --out another name.", out)
-        results = grade_class(folder, submissions)
+        results = grade_class(folder, submissions, progress=progress_line("Marked"), jobs=0)
         data = write_gradebook(
-            record, results.grades, platform, template, column, zero_missing, warn
+            record, results.grades, platform, template, column, zero_missing, notes.append
         )
-    for entry in results.unmatched:
-        warn(f"Not marked: {entry.file}: {entry.reason}")
+    warn([f"{file}: {reason}" for file, reason in results.unmatched], "Unmatched")
+    warn(results.warnings + notes, "Warning")
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_bytes(data)
-    click.echo(f"Wrote {out}")
+    say(f"Wrote {out}")

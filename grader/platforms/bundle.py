@@ -18,6 +18,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
 
+from grader.course.keys import check_keys
 from grader.course.own_files import _own_files
 from grader.course.record import Record
 from grader.errors import InputError
@@ -75,6 +76,8 @@ def issued_quiz(record: Record) -> Files:
     """A folder quiz/ that `grade` can use: keys and all, but without the students' links."""
     for name in filter(os.path.isabs, record.quiz.own_files):
         raise InputError(f"{name} cannot be packed. Name it by its path from the quiz file.")
+    for student in record.students():
+        check_keys(record, student.id, record.variants(student.id))
     course = record.course_copy.relative_to(record.folder.resolve()).as_posix()
     files: Files = {}
     for path in _own_files(record):

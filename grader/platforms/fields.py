@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from grader.answers.kinds import Choice, Choices, Entries, Formulas, Interval, Numeric, Policy
+from grader.course.keys import check_keys
 from grader.course.parts import Labelled, labelled_parts
 from grader.course.record import Record
 from grader.exercise.model import Exercise, Part, Variant
@@ -77,6 +78,7 @@ def question_banks(record: Record, limit: int | None) -> Iterator[Iterator[Item]
         if limit and all(len(bank) >= limit for bank in banks):
             break
         variants = record.variants(student.id)
+        check_keys(record, student.id, variants)
         parts = iter(labelled_parts(quiz, variants))
         for bank, variant in zip(banks, variants, strict=True):
             own = [next(parts) for _ in variant.parts]

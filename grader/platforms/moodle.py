@@ -29,6 +29,7 @@ _GENERAL = (
 def write_moodle(record: Record, out: Path, limit: int | None = None) -> list[str]:
     """Returns what the instructor should know: each part that is left out, and why."""
     notes, written = Notes(), 0
+    writer = PlatformHtml("@@PLUGINFILE@@", ".svg", tex=True)
     with out.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
         for number, bank in enumerate(fields.question_banks(record, limit), 1):
@@ -40,7 +41,7 @@ def write_moodle(record: Record, out: Path, limit: int | None = None) -> list[st
                 if any(asked.fields for asked in item.parts):
                     count += 1
                     file.write(_category(record.quiz.id, number) * (count == 1))
-                    file.write(_question(item, f"{record.quiz.id} {number}.{count:03d}"))
+                    file.write(_question(item, f"{record.quiz.id} {number}.{count:03d}", writer))
             written += count
         file.write("</quiz>\n")
     if not written:
@@ -53,9 +54,7 @@ def _category(quiz: str, number: int) -> str:
     return f'<question type="category"><category>{_text(path)}</category></question>\n'
 
 
-def _question(item: Item, name: str) -> str:
-    writer = PlatformHtml("@@PLUGINFILE@@", ".svg", tex=True)
-
+def _question(item: Item, name: str, writer: PlatformHtml) -> str:
     def html(markdown: str) -> str:
         return _LIKE_A_GAP.sub("&#123;", writer.prose(markdown, item.text.figures))
 

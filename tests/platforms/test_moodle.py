@@ -1,0 +1,115 @@
+"""Reads the export back by Moodle's rules for cloze gaps, sharing no code with the writer."""
+
+import base64
+import html
+import re
+
+import pytest
+from lxml import etree
+
+import grader
+from grader.course.record import Record
+
+GAP = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE):(.*?)(?<!\\)\}", re.DOTALL)
+ALTERNATIVE = re.compile(r"(=|%0%)(.+?)(?:(?<!\\)#(.*))?", re.DOTALL)
+
+
+def shown(text):
+    return html.unescape(html.unescape(text or "").replace(r"\}", "}").replace(r"\#", "#"))
+
+
+def mark(gap, typed):
+    """Whether the gap takes `typed` as right, and its feedback."""
+    for alternative in gap[2].split("~"):
+        sign, answer, feedback = ALTERNATIVE.fullmatch(alternative).groups()
+        if gap[1] == "NUMERICAL":
+            value, tolerance = map(float, answer.split(":"))
+            if abs(float(typed) - value) <= tolerance + 1e-14:
+                return sign == "=", shown(feedback)
+        elif shown(answer) == typed:
+            return sign == "=", shown(feedback)
+    return False, ""
+
+
+def exported(folder, tmp_path, variants=None):
+    notes = grader.export(folder, "moodle", tmp_path / "quiz.xml", variants)
+    return etree.parse(tmp_path / "quiz.xml").findall("question[@type='cloze']"), "\n".join(notes)
+
+
+def gaps(question):
+    return GAP.findall(question.findtext("questiontext/text"))
+
+
+def test_every_key_is_right_and_its_neighbours_are_wrong(mixed, tmp_path):
+    questions, _ = exported(mixed, tmp_path)
+    with Record(mixed) as record:
+        issued = [record.variants(student.id) for student in record.students()]
+    variants = [own[slot] for slot in range(5) for own in issued]
+    for question, variant in zip(questions, variants, strict=False):
+        found = iter(gaps(question))
+        worth = []
+        for part in variant.parts:
+            own = [next(found) for _ in part.key]
+            worth.append(sum(int(gap[0]) for gap in own) / part.weight)
+            for index, (gap, key) in enumerate(zip(own, part.key, strict=True)):
+                if isinstance(key, tuple):
+                    assert all(mark(gap, o)[0] == (o in key) for o in part.kind.actions)
+                    continue
+                assert mark(gap, part.kind.cells(part.key)[index])[0]
+                allowed = part.tolerance[index]
+                for step in (-1, 1):
+                    assert mark(gap, key + 0.99 * step * allowed)[0]
+                    assert not mark(gap, key + 1.1 * step * allowed)[0]
+        assert next(found, None) is None
+        assert worth == pytest.approx([worth[0]] * len(worth))
+    assert len(questions) >= len(variants)
+
+
+def test_parts_that_moodle_cannot_mark_are_named(mixed, tmp_path):
+    questions, notes = exported(mixed, tmp_path, variants=2)
+    assert "6a (perceptron.logic, weights), 2 variants: left out" in notes
+    assert re.search(r"7. \(conv.symbolic, .*formulas", notes)
+    assert not any(" 6." in question.findtext("name/text") for question in questions)
+
+
+def test_each_text_carries_its_figures(mixed, tmp_path):
+    questions, _ = exported(mixed, tmp_path, variants=1)
+    count = 0
+    for text in (q.find(tag) for q in questions for tag in ("questiontext", "generalfeedback")):
+        files = {file.get("name"): base64.b64decode(file.text) for file in text.findall("file")}
+        assert set(re.findall(r'@@PLUGINFILE@@/([^"]+)', text.findtext("text"))) == set(files)
+        for data in files.values():
+            assert etree.fromstring(data).tag == "{http://www.w3.org/2000/svg}svg"
+            count += 1
+    assert count
+
+
+def test_a_named_mistake_gets_its_feedback(issue, tmp_path):
+    givens = '{ signal = [1, 2, 3, 4, 5, 6], kernel = [-1, 1, 1], padding = "valid" }'
+    folder = issue(questions=f'[[question]]\nexercise = "conv.1d"\ngivens = {givens}')
+    [question], _ = exported(folder, tmp_path)
+    assert [mark(gap, key)[0] for key, gap in enumerate(gaps(question))] == [True] * 4
+    right, feedback = mark(gaps(question)[0], 4)
+    with Record(folder) as record:
+        assert not right and feedback.endswith(record.exercise("conv.1d").feedback["unflipped"])
+
+
+@pytest.mark.parametrize("text", [r"\frac{a}{b} ~ #1 & <b>", "=50%", "ends in \\"])
+def test_any_text_survives_inside_a_gap(text):
+    from grader.platforms.moodle import _escaped
+
+    [gap] = GAP.findall(f"{{1:MULTICHOICE:=x~%0%{_escaped(text)}#{_escaped(text)}}}")
+    assert mark(gap, text) == (False, text)
+
+
+def test_a_failed_export_keeps_the_earlier_file(issue, tmp_path):
+    folder = issue(questions='[[question]]\nexercise = "perceptron.logic"')
+    (tmp_path / "quiz.xml").write_text("earlier")
+    with pytest.raises(grader.InputError, match="no part"):
+        exported(folder, tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_keys_are_not_written_among_the_handouts(mixed):
+    with pytest.raises(grader.InputError, match="handed to students"):
+        grader.export(mixed, "moodle", mixed / "students" / "quiz.xml")
