@@ -97,6 +97,8 @@ def outline(paper: Paper, view: View, writer: Writer) -> Outline:
             name = question.exercise or question.title
             raise ExerciseError(f"In the exercise {name}: {error}") from None
     total = _points(sum(paper.points.values()))
+    if paper.score is not None and view in ("feedback", "released"):
+        total = f"{_number(paper.score)} of {total}"
     return Outline(
         view,
         heading.quiz,
@@ -107,7 +109,7 @@ def outline(paper: Paper, view: View, writer: Writer) -> Outline:
         heading.size,
         paper.student,
         paper.name,
-        total if paper.score is None else f"{_number(paper.score)} of {total}",
+        total,
         paper.notes,
         questions,
     )
