@@ -8,7 +8,12 @@ from .steps import BACKUP_MISTAKES, as_understood, ask_values, require_clear_cho
 def draw(rng: Draw) -> Process:
     chancy, returns, loops = rng.by_difficulty((0, False, False), (2, False, True), (1, True, True))
     transitions = draw_transitions(rng, 3, chancy=chancy, returns=returns, loops=loops)
-    return Process(transitions, draw_gamma(rng))
+    given = Process(transitions, draw_gamma(rng))
+    if "transitions" not in rng.pinned:
+        policy = solver.optimal(given.model, given.gamma)[1]
+        rng.require(policy != solver.optimal(given.model, 0)[1], "looking ahead must matter")
+        rng.require(len(set(policy.values())) > 1, "more than one action in the policy")
+    return given
 
 
 def solve(given: Process, work: Work) -> None:
@@ -25,8 +30,6 @@ def solve(given: Process, work: Work) -> None:
     # With gamma = 1 a tied action may put off the reward for ever, so the key shows one that won't.
     best = {s: sorted(actions, key=policy[s].__ne__) for s, actions in best.items()}
     require_clear_choices(q, work)
-    work.require(best != hasty, "looking ahead must matter")
-    work.require(len(set(policy.values())) > 1, "more than one action in the policy")
     work.show(chain=chain, values=values, policy=policy, best=best)
     work.policy("policy", best, given.all_actions, weight=0.5)
 
