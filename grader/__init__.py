@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from grader.course.results import write_grades_csv as write_grades_csv
     from grader.course.roster import read_roster as read_roster
     from grader.course.show import show as show
+    from grader.course.demo import issue_demo as issue_demo
+    from grader.course.report import class_report as class_report
     from grader.course.solve import list_exercises as list_exercises
     from grader.course.solve import solve as solve
     from grader.course.starter import init_course as init_course
@@ -49,6 +51,8 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "answers.formula": ("Formula",),
     "answers.numbers": ("format_number",),
+    "course.demo": ("issue_demo",),
+    "course.report": ("class_report",),
     "course.solve": ("list_exercises", "solve"),
     "course.starter": ("init_course",),
     "course.verify": ("verify",),

@@ -62,7 +62,9 @@ class _Kind(Struct, frozen=True, tag=True, omit_defaults=True):
     def _agree(self, answer: Entry, key: Entry, tolerance: float) -> bool:
         if isinstance(answer, float) and isinstance(key, float):
             # The margin keeps the boundary inside, whatever floats make of 0.31 - 0.30.
-            return answer == key or abs(answer - key) <= tolerance * 1.000001 + 1e-13 * abs(answer)
+            return answer == key or abs(answer - key) <= tolerance * 1.000001 + 1e-13 * min(
+                abs(answer), abs(key)
+            )
         if isinstance(answer, tuple) and isinstance(key, tuple):
             return set(answer) <= set(key)
         return answer == key

@@ -1,5 +1,6 @@
 """The command line. Each command is a module here, imported only when it is named."""
 
+import sqlite3
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -34,6 +35,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise _Refusal(str(error)) from None
+        except sqlite3.Error as error:
+            remedy = "Check its permissions and the disk's free space, or restore a backup."
+            raise _Refusal(f"The quiz's record cannot be used: {error}. {remedy}") from None
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -44,7 +44,7 @@ def slipped_steps(replay: Replay, parts: Sequence[Part], plain: Work) -> dict[st
         steps = replay.run(mistake=mistake, handed=keys, until=parts[-1].step).steps
         for part in parts:
             step = steps.get(part.step)
-            if step and step.entries != part.key and is_finite(step.entries):
+            if step and (step.judge or step.entries != part.key) and is_finite(step.entries):
                 found[part.step][mistake] = step
     return found
 
