@@ -24,7 +24,7 @@ def command(context: click.Context, folder: Path) -> None:
     inputs = {"folder": issued, "submissions": (folder / "submissions",)}
     context.invoke(grade.command, out=results, formats=(), **inputs)
     context.invoke(report.command, out=results / "report.html", **inputs)
-    say("\nOpen these:")
+    say("Open these:")
     for what, path in {
         "a sheet": issued / "students/s001/sheet.html",
         "its solution": issued / "instructor/solutions/s001/solution.html",
@@ -34,4 +34,4 @@ def command(context: click.Context, folder: Path) -> None:
         "the report": results / "report.html",
     }.items():
         say(f"  {what:14}{path}")
-    say(f"\nOr answer it in a browser: grader serve {issued}")
+    say(f"Or answer it in a browser: grader serve {issued}")

@@ -19,7 +19,7 @@ _SYNTAX = re.compile(r"[\\`*_\[\]<>|$~#&]|^[-+](?= )|(?<=^\d)[.)](?= )")
 
 
 def write(paper: Paper, view: View, stem: str) -> dict[str, bytes]:
-    writer, frames = _Markdown(stem), paper.heading.frames
+    writer, frames = MarkdownWriter(stem), paper.heading.frames
 
     def asset(name: str) -> Markup:
         writer.files[Path(name).name] = read_asset(frames, name)
@@ -34,7 +34,7 @@ def _text(text: str) -> str:
     return _SYNTAX.sub(r"\\\g<0>", re.sub(r"[\r\n]+\s*", " ", text))
 
 
-class _Markdown(Writer):
+class MarkdownWriter(Writer):
     wrappers = {
         "Paragraph": "{}\n\n",
         "Heading": "**{}**\n\n",
