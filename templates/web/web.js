@@ -35,11 +35,11 @@ if (form) {
         if (reading.shown !== html && (html || reading.innerHTML)) reading.innerHTML = html;
         reading.shown = html;
       }
-      if (!changed) say("Draft saved. It counts only once you submit.");
+      if (!changed) say("Draft saved, not submitted.");
     } catch {
       changed = true;
       pause = 5000;
-      say("Your draft is not saved. Trying again…");
+      say("Not saved. Trying again…");
     }
     sending = false;
     if (changed) sendIn(pause);
