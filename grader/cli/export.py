@@ -29,6 +29,6 @@ def command(folder: Path, target: str, out: Path, variants: int | None) -> None:
     Example:
       grader export hw3 moodle --out hw3.xml
     """
-    for note in grader.export(folder, target, out, variants):
+    for note in grader.export(folder, target, out, variants, jobs=0):
         say(note, err=True)
     say(f"Wrote {out}")

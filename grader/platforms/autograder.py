@@ -42,7 +42,7 @@ def results_for(root: Path) -> Json:
     except Exception:
         traceback.print_exc()  # Gradescope shows this to staff only
         output = "The grader failed. That is not your fault; tell your instructor."
-    kept = {key: earlier[key] for key in ("score", "tests", "extra_data") if key in earlier}
+    kept: Json = {key: earlier[key] for key in ("score", "tests", "extra_data") if key in earlier}
     if "extra_data" in kept:
         output += " Your earlier result stands."
     return {"score": 0, **kept, "output": output, "output_format": "text"}

@@ -43,10 +43,11 @@ def write_canvas(record: Record, out: Path, limit: int | None = None) -> list[st
     ident = "quiz_" + digest(quiz.id)
     writer = PlatformHtml("%24IMS-CC-FILEBASE%24/images", ".png", tex=False)
     groups, total = [], 0.0
-    for bank in map(list, fields.question_banks(record, limit)):
+    for bank in fields.question_banks(record, limit):
         by_label: dict[str, list[tuple[Item, Asked, _Form]]] = defaultdict(list)
         points: dict[str, float] = defaultdict(float)
-        for turn, item in enumerate(bank):
+        for turn, parts in enumerate(bank):
+            item = fields.make_item(record, parts)
             for asked in item.parts:
                 form = _form(asked, turn)
                 points[asked.label] += asked.points / len(bank)

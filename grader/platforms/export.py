@@ -14,10 +14,13 @@ from grader.platforms.moodle import write_moodle
 TARGETS = ("moodle", "canvas", "gradescope", "ci")
 
 
-def export(folder: Path, target: str, out: Path, variants: int | None = None) -> list[str]:
+def export(
+    folder: Path, target: str, out: Path, variants: int | None = None, jobs: int = 1
+) -> list[str]:
     """Writes `out` and returns notes for the instructor, which name every part left out.
 
-    `variants` limits how many of each question go to Moodle or Canvas.
+    `variants` limits how many of each question go to Moodle or Canvas. `jobs=0` writes a large
+    Moodle file on every core.
     """
     if target not in TARGETS:
         raise InputError(f"There is no export to {target}; {suggest(target, TARGETS)}")
@@ -33,8 +36,9 @@ def export(folder: Path, target: str, out: Path, variants: int | None = None) ->
             draft = Path(scratch, out.name)
             if target == "gradescope":
                 notes = write_gradescope(record, draft)
+            elif target == "moodle":
+                notes = write_moodle(record, draft, variants, jobs)
             else:
-                write = write_moodle if target == "moodle" else write_canvas
-                notes = write(record, draft, variants)
+                notes = write_canvas(record, draft, variants)
             draft.replace(out)
         return notes

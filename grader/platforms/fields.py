@@ -1,6 +1,7 @@
 """Turns a question into fields that a platform can mark alone: numbers and drop-downs."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -57,11 +58,11 @@ class Notes:
     """What an export tells the instructor, with the number of variants that each note is about."""
 
     def __init__(self) -> None:
-        self.counts: dict[tuple[str, str], int] = {}
+        self.counts: Counter[tuple[str, str]] = Counter()
 
     def add(self, item: Item, asked: Asked, note: str) -> None:
         key = f"{asked.label} ({item.exercise.id}, {asked.text.part.step})", note
-        self.counts[key] = self.counts.get(key, 0) + 1
+        self.counts[key] += 1
 
     def lines(self) -> list[str]:
         return [
@@ -70,8 +71,8 @@ class Notes:
         ]
 
 
-def question_banks(record: Record, limit: int | None) -> Iterator[Iterator[Item]]:
-    """For each numbered question, the distinct variants that were issued, up to `limit`."""
+def question_banks(record: Record, limit: int | None) -> list[list[list[Labelled]]]:
+    """For each numbered question, the parts of each distinct variant issued, up to `limit`."""
     quiz = record.quiz
     banks: list[dict[bytes, list[Labelled]]] = [{} for _ in quiz.slots]
     for student in record.students():
@@ -84,11 +85,10 @@ def question_banks(record: Record, limit: int | None) -> Iterator[Iterator[Item]
             own = [next(parts) for _ in variant.parts]
             if not limit or len(bank) < limit:
                 bank.setdefault(msgspec.msgpack.encode((variant.exercise, variant.givens)), own)
-    for bank in banks:
-        yield (_item(record, parts) for parts in bank.values())
+    return [list(bank.values()) for bank in banks]
 
 
-def _item(record: Record, parts: list[Labelled]) -> Item:
+def make_item(record: Record, parts: list[Labelled]) -> Item:
     variant = parts[0].variant
     exercise = record.exercise(variant.exercise)
     text = write_question(exercise, variant)

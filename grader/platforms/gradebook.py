@@ -10,6 +10,7 @@ from typing import NamedTuple
 from grader.answers.numbers import format_number
 from grader.course.grades import Grade
 from grader.course.record import Record
+from grader.course.results import spreadsheet_text
 from grader.course.students import Student
 from grader.errors import InputError, suggest
 from grader.platforms.download import Download, read_download
@@ -158,5 +159,5 @@ def _report(warn: Warn, reason: str, students: list[str]) -> None:
 
 
 def _inert(cell: str) -> str:
-    """Keeps a spreadsheet from running a name as a formula. Moodle writes a lone - for no date."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and cell != "-" else cell
+    """Moodle's worksheet has a lone - for no date, and wants it back."""
+    return cell if cell == "-" else spreadsheet_text(cell)

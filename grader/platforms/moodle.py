@@ -9,6 +9,8 @@ from html import escape
 from pathlib import Path
 
 from grader.answers.kinds import Entries
+from grader.course.parallel import map_chunks
+from grader.course.parts import Labelled
 from grader.course.record import Record
 from grader.errors import InputError
 from grader.exercise.mistakes import list_mistakes, near
@@ -26,27 +28,44 @@ _GENERAL = (
 )
 
 
-def write_moodle(record: Record, out: Path, limit: int | None = None) -> list[str]:
+def write_moodle(record: Record, out: Path, limit: int | None = None, jobs: int = 1) -> list[str]:
     """Returns what the instructor should know: each part that is left out, and why."""
-    notes, written = Notes(), 0
-    writer = PlatformHtml("@@PLUGINFILE@@", ".svg", tex=True)
+    notes, category = Notes(), 0
+    work = (
+        (number, position, parts)
+        for number, bank in enumerate(fields.question_banks(record, limit), 1)
+        for position, parts in enumerate(bank, 1)
+    )
     with out.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
-        for number, bank in enumerate(fields.question_banks(record, limit), 1):
-            count = 0
-            for item in bank:
-                for asked in item.parts:
-                    if asked.obstacle:
-                        notes.add(item, asked, f"left out, as {asked.obstacle}")
-                if any(asked.fields for asked in item.parts):
-                    count += 1
-                    file.write(_category(record.quiz.id, number) * (count == 1))
-                    file.write(_question(item, f"{record.quiz.id} {number}.{count:03d}", writer))
-            written += count
+        for questions, more in map_chunks(_questions, record, work, 100, jobs):
+            notes.counts.update(more.counts)
+            for number, question in questions:
+                if number != category:
+                    category = number
+                    file.write(_category(record.quiz.id, number))
+                file.write(question)
         file.write("</quiz>\n")
-    if not written:
+    if not category:
         raise InputError("\n".join(["Moodle can mark no part of this quiz.", *notes.lines()]))
     return [*notes.lines(), _GENERAL]
+
+
+def _questions(
+    record: Record, work: list[tuple[int, int, list[Labelled]]]
+) -> tuple[list[tuple[int, str]], Notes]:
+    """The XML of each variant that has something to mark, after its question's number."""
+    questions, notes = [], Notes()
+    writer = PlatformHtml("@@PLUGINFILE@@", ".svg", tex=True)
+    for number, position, parts in work:
+        item = fields.make_item(record, parts)
+        for asked in item.parts:
+            if asked.obstacle:
+                notes.add(item, asked, f"left out, as {asked.obstacle}")
+        if any(asked.fields for asked in item.parts):
+            name = f"{record.quiz.id} {number}.{position:03d}"
+            questions.append((number, _question(item, name, writer)))
+    return questions, notes
 
 
 def _category(quiz: str, number: int) -> str:
