@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench fuzz tools
+.PHONY: demo test lint bench fuzz gallery tools
 
 demo: .venv/product
 	$(BIN)/grader demo demo
@@ -20,6 +20,9 @@ tools: .venv/development
 
 bench: .venv/development
 	$(BIN)/python tests/benchmarks/bench.py $(ARGS)
+
+gallery: .venv/product
+	$(BIN)/python docs/make_gallery.py
 
 fuzz: .venv/product
 	$(BIN)/python tests/benchmarks/fuzz.py 600

@@ -151,7 +151,7 @@ class Work:
             return value
         shape, entries = _flatten(value)
         moved = self._round(entries) if self._nudge is None else self._nudged(entries, entries)
-        return cast(T, Step(Numeric(shape), ()).value_of(moved))
+        return _like(value, Step(Numeric(shape), ()).value_of(moved))
 
     def entry(self, name: str, index: int, value: float) -> float:
         """Entry `index` of the coming step `name`, for when its later entries build on it."""
@@ -326,8 +326,7 @@ class Work:
             if self._rounding < (Rounding.ANSWERS if step.asked else Rounding.EVERYTHING):
                 return value
             handed = self._round(step.entries)
-        result = step.value_of(handed)
-        return cast(T, result.tolist() if isinstance(value, list | tuple) else result)
+        return _like(value, step.value_of(handed))
 
     def _nudged(self, entries: Entries, computed: Entries) -> Entries:
         """`entries`, with the one whose turn it is moved as far as rounding could move it."""
@@ -340,6 +339,11 @@ class Work:
 
     def _round(self, entries: Entries) -> Entries:
         return tuple(round_half_away(cast(float, x), self._decimals) for x in entries)
+
+
+def _like(value: T, result: Any) -> T:
+    """`result` as a list where the author passed one."""
+    return cast(T, result.tolist() if isinstance(value, list | tuple) else result)
 
 
 def _flatten(value: Any) -> tuple[tuple[int, ...], Entries]:
