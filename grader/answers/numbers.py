@@ -13,11 +13,28 @@ _DECIMAL = re.compile(r"[+-]?(?:\d{1,30}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d)?"
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{3}){2,}|(?:,\d{3})+\.\d+|(?:'\d{3})+)")
 _GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:\.\d{3}){2,}|(?:\.\d{3})+,\d+)")
 _GROUPED_WHOLE = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,|\{,\}| |\\,|_|\.(?!000$))\d{3})+")
+_UNIT = re.compile(
+    r"(?<=\d) (?:(?:trainable |learnable )?param(?:eter)?s?|weights?|bias(?:es)?|steps?|sweeps?"
+    r"|updates?|epochs?|iterations?|units?|neurons?|layers?|outputs?|pixels?|mistakes?|errors?"
+    r"|multiplications?|states?|policies|moves?|nats|total)$",
+    re.IGNORECASE,
+)
+# Arithmetic to the grammar, but seldom meant as that.
+_TWO_READINGS = (
+    (re.compile(r"\d(?: e[+-]|e [+-]|e[+-] )\d"), "Write a power of ten without spaces: 1.5e-3."),
+    (re.compile(r"\.\d+ ?[*x] ?10-\d+$"), "Is this a power of ten? Write 1.5e-3 or 1.5*10^-3."),
+    (re.compile(r"\d \+- ?[\d.,]+$"), "Give one value, without a margin."),
+    (re.compile(r"^-?[\d.,/]+[\n\t]\s*[+-][\d.,/]+$"), "One value is wanted here, not a list."),
+    (re.compile(r"(?<![\d.,])\d+ ?\\[dt]?frac ?\{?\d+\}?\{?\d\d?\}?$"), "Write a + or a * here."),
+)
+_WITH_ASIDE = re.compile(r"(-?[\d.,/]{1,40}%?) +\((-?[\d.,/]{1,40}%?)\)")
 
 
 def read_number(text: str, whole: bool = False, plain: bool = False) -> float:
     """The value of a number or, unless `plain`, of arithmetic. `whole` allows `79,510`."""
     text = text.strip()
+    if text[-1:].isalpha():
+        text = _UNIT.sub("", text)
     if whole and _GROUPED_WHOLE.fullmatch(text):
         text = re.sub(r"[^\d+-]", "", text)
     if _DECIMAL.fullmatch(text):
@@ -27,12 +44,23 @@ def read_number(text: str, whole: bool = False, plain: bool = False) -> float:
     elif _GROUPED_BY_POINTS.fullmatch(text):
         text = text.replace(".", "").replace(",", ".")
     tree = parse(text)
+    _refuse_two_readings(text)
     if plain and not _is_plain(tree):
         raise Unreadable("Work this out: a plain number or fraction is wanted.", text, 0)
     value = value_at(tree, {})
     if not abs(value) <= MAX_MAGNITUDE:
         raise Unreadable("This has no value: it is undefined or too large.", text, 0)
     return value
+
+
+def _refuse_two_readings(text: str) -> None:
+    for pattern, remedy in _TWO_READINGS:
+        if found := pattern.search(text):
+            raise Unreadable(remedy, text, found.start())
+    if aside := _WITH_ASIDE.fullmatch(text):  # `0.73 (0.7311)` is no product
+        first, second = (value_at(parse(number), {}) for number in aside.groups())
+        if aside[1] != aside[2] and math.isclose(first, second, rel_tol=0.1, abs_tol=0.005):
+            raise Unreadable("Give one value, or write * for a product.", text, aside.start(2))
 
 
 def _is_plain(tree: Tree) -> bool:
@@ -69,5 +97,5 @@ def format_number(value: float, decimals: int | None = None) -> str:
         return f"{round_half_away(value, decimals) + 0.0:.{decimals}f}"
     if decimals is not None:
         value = round(value, decimals) + 0.0
-    text = f"{value:.13g}"
+    text = f"{value:.15g}"
     return f"{Decimal(text):f}" if "e" in text else text

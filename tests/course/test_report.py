@@ -32,7 +32,7 @@ def test_planted_copiers_are_found_and_nobody_else(tmp_path):
     found = set(re.findall(r"<tr><td>(s\d+)</td><td>(s\d+)</td>", page))
     assert found <= planted
     assert len(found) >= 9
-    assert "<b>unflipped</b>" in page
+    assert page.count("</b> <span") == 15  # the commonest named mistakes
     assert "<script>" not in page
 
 
