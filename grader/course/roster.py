@@ -15,6 +15,7 @@ _STAFF = re.compile(
     r"\b(?:ta|instructor|teacher|teaching|reader|grader|tutor|designer|observer|manager)\b", re.I
 )
 _NOT_PEOPLE = ("points possible", "student, test", "test student")
+_SUMMARY = re.compile(r"(?:grand )?totals?:?|averages?:?", re.IGNORECASE)
 # What a spreadsheet makes of a long number.
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
@@ -27,7 +28,7 @@ def read_roster(path: Path) -> list[Student]:
     seen: dict[str, tuple[int, Student]] = {}
     for line, cells in body:
         fields = read_fields(cells, columns)
-        if cells == header or not _is_student(fields):
+        if cells == header or _is_summary(cells) or not _is_student(fields):
             continue
         if header and any(cells[len(header) :]):
             remedy = "Put quotation marks around any cell that holds a comma."
@@ -62,6 +63,11 @@ def _layout(rows: list[Row], path: Path) -> tuple[dict[str, int], list[str], lis
     if not columns.keys() & set(IDENTIFIERS):
         raise InputError(f"No column identifies the students. {_HEADINGS}", path, line)
     return columns, header, rows[position + 1 :]
+
+
+def _is_summary(cells: list[str]) -> bool:
+    first, *rest = filter(None, cells)
+    return bool(_SUMMARY.fullmatch(first)) and not any(map(str.isalpha, "".join(rest)))
 
 
 def _is_student(fields: dict[str, str]) -> bool:

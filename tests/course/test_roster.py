@@ -46,7 +46,7 @@ def test_every_identifier_is_kept(name, others):
         " JDoe \n\n00123\nJDoe\n",
         "# Section 1, Fall\nJDoe\n00123",
         "Student ID\nJDoe\n00123\n",
-        "Student,Name\nJDoe,J\n00123,K\n",
+        "Student,Name\nJDoe,J\n00123,K\nTotal,2\n",
         "Class list\n\n,name,id\n,J,JDoe\n,name,id\n,K,00123.0\n",
         "SID,Username,Role\n,JDoe,Student\n9,boss,Instructor\n8,aide,TA\n00123,k,Student\n",
     ],
