@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from grader.course.adjust import override as override
     from grader.course.adjust import release as release
     from grader.course.check import check as check
+    from grader.course.demo import issue_demo as issue_demo
     from grader.course.feedback import write_feedback as write_feedback
     from grader.course.generate import generate as generate
     from grader.course.grading import grade_class as grade_class
     from grader.course.record import Record as Record
+    from grader.course.report import class_report as class_report
     from grader.course.results import write_grades_csv as write_grades_csv
     from grader.course.roster import read_roster as read_roster
     from grader.course.show import show as show
-    from grader.course.demo import issue_demo as issue_demo
-    from grader.course.report import class_report as class_report
     from grader.course.solve import list_exercises as list_exercises
     from grader.course.solve import solve as solve
     from grader.course.starter import init_course as init_course

@@ -87,7 +87,11 @@ def read_answer_file(text: str) -> AnswerFile:
                 rows = None
         elif header := _HEADER.fullmatch(line):
             value = _COMMENT.sub("", header[2]).strip(" \t\"'")
-            setattr(sheet, header[1].lower(), value)
+            earlier = getattr(sheet, header[1].lower())
+            if not earlier:
+                setattr(sheet, header[1].lower(), value)
+            elif value and value != earlier:
+                sheet.stray[number] = line[:200]
             rows = None
         elif (start := _ANSWER.fullmatch(line)) and _starts_answer(start, rows):
             rows = [_uncommented(start[3])]

@@ -11,7 +11,7 @@ from grader.course.record import Record
 def outdated_copies(record: Record) -> dict[str, bytes]:
     """The course's files that the record lacks or has in another version, by relative path."""
     found = {}
-    for path in _own_files(record):
+    for path in own_files(record):
         name, data = os.path.relpath(path, record.course), path.read_bytes()
         copy = Path(os.path.normpath(record.course_copy / name))
         if not copy.is_file() or copy.read_bytes() != data:
@@ -25,7 +25,7 @@ def copy_own_files(record: Record) -> None:
         write_files(record.course_copy, files)
 
 
-def _own_files(record: Record) -> Iterator[Path]:
+def own_files(record: Record) -> Iterator[Path]:
     """An exercise may import its neighbours, so they go with it."""
     issued = record.folder.resolve()
     for name in record.quiz.own_files:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.course.record import Record
 from grader.course.students import Student
 
-_CANVAS = re.compile(r"(\w*?)(_LATE)?_(\d+)_(?:\d+_.+|text\.html|link\.html)")
+_CANVAS = re.compile(r"(\w*?)(_LATE)?_(\d+)_(?:\d+_.+\.\w+|text\.html|link\.html)")
 _MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_.*")
 _DATED = re.compile(r"20\d\d_[01]?\d_[0-3]?\d(\D.*)?")
 _SEPARATOR = re.compile(r"[-_ ]+")

@@ -212,6 +212,8 @@ def read_due(text: str) -> datetime:
 
 
 def _syntax_remedy(reason: str, line: str) -> str:
+    if line.startswith("```"):
+        return "Delete the lines of backticks: they were copied from a page."
     if re.search("[“”‘’]", line):
         return 'Use straight quotes ("), not curly ones.'
     if odd := re.search(r"[^\S \t]|[\u200b-\u200f\u2060\ufeff−–]", line):

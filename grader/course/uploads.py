@@ -25,7 +25,7 @@ _HANDED_OUT = re.compile(r"sheet(\.(html|pdf|tex|md)|-.*\.(svg|png|pdf))")
 
 
 class Upload(NamedTuple):
-    """`source` names it for people. `parts` are the folders that may name its owner, then itself."""
+    """`source` names it for people. `parts` are the folders that may name its owner, then it."""
 
     source: str
     parts: tuple[str, ...]
@@ -55,7 +55,9 @@ def _find(paths: Iterable[Path]) -> Iterator[Upload]:
         elif path.suffix.lower() == ".zip":
             yield from _outer_archive(path, ())
         else:
-            yield _file(path, whole.parts[-2:], MAX_TABLE_BYTES)
+            # A table that the instructor names is theirs, whatever its folder is called.
+            depth = 1 if path.suffix.lower() in TABLE_SUFFIXES else 2
+            yield _file(path, whole.parts[-depth:], MAX_TABLE_BYTES)
 
 
 def _folder(root: Path, parts: tuple[str, ...]) -> Iterator[Upload]:
@@ -67,7 +69,7 @@ def _folder(root: Path, parts: tuple[str, ...]) -> Iterator[Upload]:
         except OSError as error:
             yield Upload(str(folder), (*parts, ""), problem=f"{error.strerror}.")
             continue
-        if "record.sqlite" in entries:
+        if folder.name == "instructor" and "record.sqlite" in entries:
             continue
         # A student's repository holds much else.
         names = ["answers.txt"] if {".git", "answers.txt"} <= entries.keys() else sorted(entries)
