@@ -24,6 +24,7 @@ from grader.web.security import (
     guard_forms,
     same_secret,
 )
+from grader.web.sheets import Sheets
 
 _EXPLANATIONS = {
     404: "There is no such page. Check that your link is whole, or ask for a new one.",
@@ -33,11 +34,18 @@ _EXPLANATIONS = {
 
 
 def quiz_app(
-    folder: Path, practice: bool = True, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    folder: Path,
+    practice: bool = True,
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    prepare: bool = False,
 ) -> Flask:
+    """With `prepare`, sheets are typeset now rather than at each student's first visit."""
+    sheets = Sheets()
     with Record(folder) as record:
         for name in {name for q in record.quiz.question for name in q.pool or [q.exercise]}:
             record.exercise(name)  # so that a missing one stops us now, not at the deadline
+        if prepare:
+            sheets.prepare(record)
     app = _base_app()
     limit, assigned = RateLimit(burst=120, per_second=5), Assigned()
     app.register_blueprint(student.routes, url_prefix="/s/<token>")
@@ -57,7 +65,7 @@ def quiz_app(
         if request.blueprint is None:
             return
         record = g.record = Record(folder)
-        g.now = clock()
+        g.now, g.sheets = clock(), sheets
         if request.blueprint == "instructor":
             given, secret = values.pop("secret"), store.instructor_secret(record)
             if secret is None or not same_secret(given, secret):

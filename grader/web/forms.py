@@ -9,6 +9,8 @@ from grader.answers.unreadable import Unreadable
 from grader.errors import ExerciseError
 from grader.render.markup import HTML
 
+_PROBLEM = '<span class="problem">Cannot be read. '
+
 
 def answers_in(form: Mapping[str, str], labels: Iterable[str]) -> dict[str, str]:
     """Blank ones are left out. Browsers send a line break as CR LF."""
@@ -20,14 +22,8 @@ def readings(answers: Mapping[str, str], kinds: Mapping[str, Kind]) -> dict[str,
     return {label: _reading(kind, answers.get(label, "")) for label, kind in kinds.items()}
 
 
-def unreadable(answers: Mapping[str, str], kinds: Mapping[str, Kind]) -> list[str]:
-    labels = []
-    for label in filter(answers.__contains__, kinds):
-        try:
-            kinds[label].read(answers[label])
-        except Unreadable:
-            labels.append(label)
-    return labels
+def unreadable(shown: Mapping[str, Markup]) -> list[str]:
+    return [label for label, reading in shown.items() if reading.startswith(_PROBLEM)]
 
 
 def _reading(kind: Kind, text: str) -> Markup:
@@ -36,9 +32,9 @@ def _reading(kind: Kind, text: str) -> Markup:
     try:
         entries = kind.read(text)
     except Unreadable as error:
-        return Markup('<span class="problem">Cannot be read. {}</span>').format(error)
+        return Markup(_PROBLEM + "{}</span>").format(error)
     try:
         shown = Markup(HTML.maths(kind.latex(entries, echo=True)))
     except ExerciseError:
         shown = Markup.escape(kind.echo(entries))
-    return Markup('Read as <span class="scrolls" tabindex="0">{}</span>').format(shown)
+    return Markup('Read as <span class="as">{}</span>').format(shown)

@@ -8,9 +8,11 @@ from pathlib import Path
 from flask import Flask
 from waitress import create_server
 
+from grader.course.record import Record
 from grader.errors import InputError
 from grader.web.app import practice_app, quiz_app
 from grader.web.security import MAX_REQUEST_BYTES, RedactingFormatter
+from grader.web.store import write_ahead
 
 LOOPBACK = "127.0.0.1"
 
@@ -23,7 +25,11 @@ def serve(
     ready: Callable[[str], None] = print,
 ) -> None:
     """Serves an issued quiz until interrupted. `ready` gets the address once it listens."""
-    _run(quiz_app(folder, practice), host, port, ready)
+    with Record(folder) as record:
+        _listen(host, port).close()  # a port in use is refused before any slow work
+        with write_ahead(record) as crashed:
+            # After a crash students are waiting, so the server comes back at once.
+            _run(quiz_app(folder, practice, prepare=not crashed), host, port, ready)
 
 
 def practice(
@@ -33,19 +39,22 @@ def practice(
     _run(practice_app(history, preset), LOOPBACK, port, ready)
 
 
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        reason = f"Cannot listen on {host}, port {port}: {error.strerror}."
+        raise InputError(f"{reason} Choose another --port, or 0 for any free one.") from None
+
+
 def _run(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(RedactingFormatter("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(handlers=[handler], force=True)
     # A queue is normal at a deadline, and would otherwise log a line for each request.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    ipv6 = ":" in host
-    try:
-        family = socket.AF_INET6 if ipv6 else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        reason = f"Cannot listen on {host}, port {port}: {error.strerror}."
-        raise InputError(f"{reason} Choose another --port, or 0 for any free one.") from None
+    listener = _listen(host, port)
     server = create_server(
         app,
         sockets=[listener],
@@ -59,5 +68,5 @@ def _run(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> None
         max_request_body_size=20 * MAX_REQUEST_BYTES,
         ident="grader",
     )
-    ready(f"http://{f'[{host}]' if ipv6 else host}:{listener.getsockname()[1]}")
+    ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
     server.run()

@@ -1,9 +1,10 @@
 """What the server keeps in the record: submissions, drafts and the secrets in links."""
 
 import secrets
+import sqlite3
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import msgspec
 
 from grader.course.record import Record
 from grader.course.students import Student
+from grader.errors import InputError
 
 _INSTRUCTOR = "instructor_link"
 # SQLite's own wait for a lock sleeps in growing steps, so our threads queue here instead.
@@ -25,10 +27,30 @@ class Submission(NamedTuple):
 
 
 @contextmanager
-def writing(record: Record) -> Iterator[None]:
-    """One transaction, on the disk when the block ends. What is read in it cannot go stale."""
+def write_ahead(record: Record) -> Iterator[bool]:
+    """Lets readers go on during writes, and leaves the record as one file again afterwards.
+
+    Yields whether the last server stopped without doing so.
+    """
+    try:
+        crashed = record.db.execute("PRAGMA journal_mode").fetchone()[0] == "wal"
+        record.db.execute("PRAGMA journal_mode = WAL")
+        record.setting("quiz")  # holds the log open, so that no request pays for closing it
+    except sqlite3.Error as error:
+        raise InputError(f"The server must be able to write here ({error}).", record.path) from None
+    try:
+        yield crashed
+    finally:
+        with suppress(sqlite3.OperationalError):  # another command has it open; nothing is lost
+            record.db.execute("PRAGMA busy_timeout = 1000")
+            record.db.execute("PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def writing(record: Record, sync: bool = True) -> Iterator[None]:
+    """One transaction, in which nothing read can go stale. With `sync` it outlives a power cut."""
     with _WRITER, record.db:
-        record.db.execute("PRAGMA synchronous = EXTRA")
+        record.db.execute(f"PRAGMA synchronous = {'EXTRA' if sync else 'NORMAL'}")
         record.db.execute("BEGIN IMMEDIATE")
         yield
 

@@ -12,6 +12,7 @@ from grader.course.keys import check_keys
 from grader.course.papers import marked_paper, paper_of
 from grader.course.parts import labelled_parts
 from grader.errors import InputError
+from grader.render.formats import View
 from grader.render.markup import HTML
 from grader.render.outline import outline
 from grader.web import forms, store
@@ -71,14 +72,14 @@ def read() -> Mapping[str, str]:
 def receipt(code: str) -> str:
     past = store.submissions(g.record, g.student.id)
     found = next((entry for entry in past if entry.receipt == code), None) or abort(404)
-    kinds = _kinds()
+    readings = forms.readings(found.answers, _kinds())
     return page(
         "receipt",
         title="Receipt",
         submission=found,
         window=_window(past),
-        readings=forms.readings(found.answers, kinds),
-        unreadable=forms.unreadable(found.answers, kinds),
+        readings=readings,
+        unreadable=forms.unreadable(readings),
     )
 
 
@@ -97,7 +98,7 @@ def results() -> str:
     grade = grade_student(record, student, attempts) if attempts and shows != "none" else None
     paper = None
     if grade and shows != "score":
-        view = "released" if shows == "released" else "feedback"
+        view: View = "released" if shows == "released" else "feedback"
         paper = outline(marked_paper(record, grade), view, HTML)
     elif shows == "released":
         paper = outline(paper_of(record, student, record.variants(student.id)), "solution", HTML)
@@ -115,7 +116,7 @@ def _window(past: list[store.Submission]) -> Window:
 
 
 def _keep_draft(answers: Mapping[str, str]) -> None:
-    with store.writing(g.record):
+    with store.writing(g.record, sync=False):
         store.store_draft(g.record, g.student.id, answers)
 
 
@@ -129,9 +130,9 @@ def _sheet(answers: Mapping[str, str], problem: str = "", notice: str = "") -> s
     return page(
         "sheet",
         title=record.quiz.title,
-        paper=outline(paper_of(record, student, record.variants(student.id)), "sheet", HTML),
+        paper=g.sheets.of(record, student),
         answers=answers,
-        readings=forms.readings(answers, _kinds()),
+        readings=forms.readings(answers, _kinds()) if answers else {},
         past=past,
         unsent=bool(past) and answers != past[-1].answers,
         window=_window(past),

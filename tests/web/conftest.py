@@ -118,6 +118,7 @@ def launch(tmp_path):
             running.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True))
         return re.search(r"http://127\.0\.0\.1:\d+", running[-1].stdout.readline())[0]
 
+    start.running = running
     yield start
     for process in running:
         process.kill()

@@ -53,3 +53,12 @@ def test_a_port_in_use_and_a_wrong_folder_are_explained(site, tmp_path):
         assert result.exit_code == 2 and "Choose another --port" in result.stderr
         result = CliRunner().invoke(main, ["serve", str(tmp_path), "--port", port])
         assert result.exit_code == 2 and "No quiz was issued" in result.stderr
+
+
+def test_a_stopped_server_leaves_the_record_as_one_file(site, launch):
+    launch("serve", site.folder)
+    site.submit("ada", {"1a": "0 1 2 3"})
+    launch.running[0].terminate()
+    launch.running[0].wait(60)
+    assert [path.name for path in site.folder.glob("instructor/record*")] == ["record.sqlite"]
+    assert len(site.attempts()) == 1

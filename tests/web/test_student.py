@@ -3,6 +3,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
+import msgspec
 import pytest
 
 from grader.course.record import Record
@@ -154,3 +155,13 @@ def test_a_full_disk_gives_an_error_and_no_receipt(site, monkeypatch):
     assert "Not submitted" in reply.text and "receipts/" not in reply.text
     assert "0 1 2 3" in reply.text and site.attempts() == []
     assert site.submit("ada", answers).status_code == 303
+
+
+def test_a_kept_sheet_follows_the_record(site):
+    link = site.link("ada")
+    first = site.get(link).text
+    assert site.get(link).text == first and "Show your work" not in first
+    with Record(site.folder) as record, record.db:
+        record.quiz.instructions = "Show your work"
+        record.store_setting("quiz", msgspec.json.encode(record.quiz).decode())
+    assert "Show your work" in site.get(link).text

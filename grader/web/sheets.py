@@ -1,0 +1,39 @@
+"""Keeps typeset sheets in memory, since typesetting is most of the cost of a visit."""
+
+import pickle
+import zlib
+from itertools import islice
+
+import msgspec
+
+from grader.course.papers import paper_of
+from grader.course.record import Record
+from grader.course.students import Student
+from grader.render.markup import HTML
+from grader.render.outline import Outline, outline
+
+# Packed, a sheet of ten questions takes about 10 kB.
+_MAX_KEPT = 10_000
+_MAX_PREPARED = 1_000
+
+
+class Sheets:
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[int, bytes]] = {}
+
+    def of(self, record: Record, student: Student) -> Outline:
+        variants = record.variants(student.id)
+        # `generate` may change any of these while the server runs.
+        stamp = hash(msgspec.msgpack.encode([record.quiz, student.name, variants]))
+        kept = self._kept.get(student.id)
+        if kept and kept[0] == stamp:
+            sheet: Outline = pickle.loads(zlib.decompress(kept[1]))
+            return sheet
+        sheet = outline(paper_of(record, student, variants), "sheet", HTML)
+        if kept or len(self._kept) < _MAX_KEPT:
+            self._kept[student.id] = stamp, zlib.compress(pickle.dumps(sheet), 1)
+        return sheet
+
+    def prepare(self, record: Record) -> None:
+        for student in islice((s for s in record.students() if not s.dropped), _MAX_PREPARED):
+            self.of(record, student)
