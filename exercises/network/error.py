@@ -37,7 +37,7 @@ def solve(given: Predictions, work: Work) -> None:
     examples, width = outputs.shape
     shift = max(given.classes) < width and work.slips("counted-from-0")
     indicators = np.arange(1, width + 1) == np.array(given.classes)[:, None] + shift
-    labels = work.count("labels", indicators.astype(int), weight=0.25)
+    labels = work.count("labels", indicators.astype(int), weight=0.1)
 
     misses = labels - outputs
     terms = abs(misses) if work.slips("not-squared") else misses**2
@@ -46,14 +46,14 @@ def solve(given: Predictions, work: Work) -> None:
     sums = terms.sum(axis=1)
     if work.slips("square-root"):
         sums = np.sqrt(sums)
-    errors = work.step("errors", loss_factor(loss, width) * sums, weight=2)
+    errors = work.step("errors", loss_factor(loss, width) * sums, weight=0.75)
 
     factor = {"sum": 0.5, "half": 1, "mean": 1 / examples}[loss]
     if loss == "sum" and work.slips("half-dropped"):
         factor = 1
     if loss != "mean" and work.slips("mean-for-sum"):
         factor /= examples
-    work.step("total", factor * errors.sum(), weight=0.4)
+    work.step("total", factor * errors.sum(), weight=0.15)
     work.show(misses=misses)
 
 

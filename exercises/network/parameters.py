@@ -32,13 +32,13 @@ def solve(given: Architecture, work: Work) -> None:
     pairs = list(pairwise(sizes))
     extra = work.slips("biases-as-weights")
     counts = [m + n if work.slips("sizes-added") else (m + extra) * n for m, n in pairs]
-    weights = work.count("weights", counts, weight=1.5)
+    weights = work.count("weights", counts, weight=0.5)
 
     unbiased = [] if work.slips("unbiased-layer-counted") else given.unbiased
     biased = [size for layer, size in enumerate(sizes[1:], 2) if layer not in unbiased]
     biases = len(biased) if work.slips("one-bias-per-layer") else sum(biased)
-    biases = work.count("biases", biases + sizes[0] * work.slips("input-biases"))
-    work.count("total", sum(weights) + (0 if work.slips("biases-omitted") else biases), weight=0.4)
+    biases = work.count("biases", biases + sizes[0] * work.slips("input-biases"), weight=0.35)
+    work.count("total", sum(weights) + (0 if work.slips("biases-omitted") else biases), weight=0.15)
     work.show(pairs=pairs, biased=biased)
 
 

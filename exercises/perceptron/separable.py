@@ -87,8 +87,9 @@ def proof(rows: Sequence[Row], labels: Sequence[int]) -> str:
         for side in (1, 0)
     )
     return (
-        f"Whatever the weights, ${on.strip()} = {off.strip()}$. The inputs on the left must "
-        "fire and those on the right must not, which would make the left side the larger."
+        f"Whatever the weights, ${on.strip()} = {off.strip()}$: write out both sides to see it. "
+        "But the inputs on the left must give 1 and those on the right 0, which would make the "
+        "left side the larger."
     )
 
 

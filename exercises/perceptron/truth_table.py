@@ -50,7 +50,7 @@ def solve(given: Circuit, work: Work) -> None:
         work.require(len(set(zip(column, outputs, strict=True))) > 2, "no one unit decides")
         work.require(len(set(column)) == 2, "hidden units that respond")
     work.show(rows=rows, sums=sums, codes=codes, totals=totals)
-    work.count("output", outputs)
+    work.count("output", outputs, names=["".join(map(str, row)) for row in rows])
 
 
 exercise = Exercise(
