@@ -34,6 +34,7 @@ def draw(rng: Draw) -> Attention:
     scores = scaled_scores(queries, keys)
     rng.require(abs(scores).max() < 2.6, "no weight may be tiny")
     rng.require(all(len(set(row)) == 3 for row in scores.tolist()), "a row's scores must differ")
+    rng.require(len(set(map(tuple, queries))) == count, "the queries must differ")
     columns = [rng.sample([-3.0, -2.0, -1.0, 1.0, 2.0, 3.0, 4.0, 5.0], 3) for _ in range(2)]
     return Attention(queries, keys, np.transpose(columns).tolist(), rng.difficulty == "hard")
 

@@ -70,6 +70,8 @@ def solve(given: Activation, work: Work) -> None:
     magnified = abs(given.scale) * (abs(given.gain) * max(1, abs(given.at) * given.gated) + 1)
     work.step("value", value, tolerance=(0.5 + 0.1 * magnified) * 10.0**-work.decimals)
     work.show(function=function, inner=inner, outer=shape, outer_slope=shape_slope)
+    point = {"u": given.gain * given.at + given.shift}
+    work.show(f_at=work.evaluate(shape, point), slope_at=work.evaluate(shape_slope, point))
 
 
 exercise = Exercise(

@@ -48,6 +48,8 @@ def draw_example(rng: Draw, sizes: Sequence[int], activations: list[Activation])
         rows = [_draw_unit(rng, below, g, smooth) for _ in range(size)]
         weights.append(rows)
         below = forward([rows], [g], below)[1][-1].tolist()
+        active = [a for a in below if a]
+        rng.require(len(set(active)) == len(active), "twin units would hide a mixed-up index")
     if activations[-1] == "linear":
         y = [round(a) + rng.number(-2, 2, zero=False) for a in below]
     else:
