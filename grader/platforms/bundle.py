@@ -19,7 +19,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import msgspec
 
 from grader.course.keys import check_keys
-from grader.course.own_files import _own_files
+from grader.course.own_files import own_files
 from grader.course.record import Record
 from grader.errors import InputError
 
@@ -80,7 +80,7 @@ def issued_quiz(record: Record) -> Files:
         check_keys(record, student.id, record.variants(student.id))
     course = record.course_copy.relative_to(record.folder.resolve()).as_posix()
     files: Files = {}
-    for path in _own_files(record):
+    for path in own_files(record):
         name = Path(os.path.relpath(path, record.course)).as_posix()
         files[posixpath.normpath(f"quiz/{course}/{name}")] = path.read_bytes()
 
@@ -90,7 +90,7 @@ def issued_quiz(record: Record) -> Files:
             record.db.backup(copy)
             with copy:
                 copy.execute("DELETE FROM drafts")
-                copy.execute("DELETE FROM settings WHERE name = 'seed'")
+                copy.execute("DELETE FROM settings WHERE name IN ('seed', 'instructor_link')")
                 copy.execute("REPLACE INTO settings VALUES ('course', ?)", (course,))
                 for student in record.students():
                     student.token = secrets.token_urlsafe(24)

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from html import escape
 
 from grader.figures.canvas import Figure
-from grader.render.markup import _Html, mathml
+from grader.render.markup import HtmlWriter, mathml
 from grader.render.prose import Writer
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class PlatformHtml(_Html):
+class PlatformHtml(HtmlWriter):
     """Collects in `images`, by file name, the figures that the text cites."""
 
     def __init__(self, folder: str, suffix: str, tex: bool) -> None:

@@ -96,7 +96,7 @@ def _header(cell: str) -> str:
     return f'<th scope="col">{word}{cell}</th>' if cell else "<td></td>"
 
 
-class _Html(Writer):
+class HtmlWriter(Writer):
     wrappers = {
         "Paragraph": "<p>{}</p>\n",
         "Heading": "<p><strong>{}</strong></p>\n",
@@ -143,4 +143,4 @@ class _Html(Writer):
         return f'<div class="display" tabindex="0">{table}</div>\n'
 
 
-HTML = _Html()
+HTML = HtmlWriter()
