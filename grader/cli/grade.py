@@ -69,6 +69,8 @@ def command(
     if fail_under is not None and math.isnan(fail_under):
         raise click.UsageError("--fail-under takes a number from 0 to 100.")
     forms = formats_in(formats)
+    if out and out.resolve().is_relative_to(folder.resolve() / "students"):
+        raise click.UsageError("The students folder is handed out. Give another --out.")
     results = grader.grade_class(
         folder, submissions, accept_keys=accept_keys, progress=progress_line("Marked"), jobs=jobs
     )
@@ -128,12 +130,12 @@ def _failure(results: "Results", percent: float) -> str:
 def _print_table(results: "Results") -> None:
     listed = results.statuses["missing"] <= _MOST_MISSING
     alone = results.statuses["graded"] == 1
-    rows = [(("Student", "Name", "Status", "Score", "%"), list[str]())]
+    rows = [(["Student", "Name", "Status", "Score", "%"], list[str]())]
     for grade in results.grades if listed else results.grades.marked():
         graded = grade.status == "graded"
         score = f"{round(grade.score, 2):g}/{round(grade.max_score, 2):g}" if graded else "-"
         percent = f"{math.floor(grade.percent * 10 + 1e-6) / 10:.1f}" if graded else "-"
-        cells = (grade.student.id, grade.student.name[:30], grade.status, score, percent)
+        cells = [grade.student.id, grade.student.name[:30], grade.status, score, percent]
         rows.append((cells, _details(grade, alone)))
     widths = [max(len(cells[column]) for cells, _ in rows) for column in range(5)]
     for cells, details in rows:

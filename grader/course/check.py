@@ -83,11 +83,12 @@ def check(path: Path) -> Checked:
         raise InputError(str(error), path) from None
     if problem := without_answers(sheet):
         raise InputError(problem, path)
-    readings = [
-        Reading("", None, "unreadable", f"Put back the line {name}: from your blank answers.txt.")
-        for name in ("quiz", "student")
-        if not getattr(sheet, name)
-    ]
+    readings = []
+    lost = "Put back the line that starts with {}: from your blank answers.txt."
+    if not sheet.quiz:
+        readings.append(Reading("", None, "unchecked", lost.format("quiz")))
+    if not sheet.student:
+        readings.append(Reading("", None, "unreadable", lost.format("student")))
     for label in sheet.wants | sheet.answers:
         answer = sheet.answers.get(label, Answer(""))
         readings.append(_read(label, answer, sheet.wants.get(label), bool(sheet.wants)))

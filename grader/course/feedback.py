@@ -24,7 +24,8 @@ def write_feedback(
     jobs: int = 1,
 ) -> list[str]:
     """Writes folder/ID.html for everyone who submitted. Returns the pages that failed, and why."""
-    total, done, failures = len(results.grades) - results.statuses["missing"], 0, []
+    total, done = len(results.grades) - results.statuses["missing"], 0
+    failures: list[str] = []
     with Record(results.folder) as record:
         work = partial(_write_chunk, folder=folder, formats=formats)
         for outcomes in map_chunks(work, record, results.grades.marked(), 10, jobs):

@@ -1,5 +1,6 @@
 """Reads users' files, and writes ours."""
 
+import math
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from grader.errors import InputError
 
 MAX_FILE_BYTES = 50_000_000
 _FIRST_READ = 65_536
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -30,7 +32,9 @@ def decode(data: bytes) -> str | None:
     """The text of a file, or None if it is not text."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]).best()
+    # Maths looks like noise to the library's statistics, so valid UTF-8 wins whatever its score.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    best = min(found, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     return None if best is None else str(best)
 
 

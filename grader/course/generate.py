@@ -79,10 +79,13 @@ def generate(
             roll = enrol(record, students, drop_absent)
             for student in roll.changed:
                 record.store_student(student)
-            if outdated_copies(record):
+            if edited := outdated_copies(record):
                 for student in roll.issued:
                     check_keys(record, student.id, record.variants(student.id))
                 copy_own_files(record)
+                if roll.issued:
+                    names = ", ".join(sorted(edited)[:10])
+                    notices.append(f"Edited: {names}. Issued keys and sheets stay as they are.")
         tasks = [task for s in roll.issued if (task := _unfinished(out, s, formats))]
         completed = len(tasks)
         tasks += [_Task(student, True, formats) for student in roll.new]
@@ -214,7 +217,7 @@ def _prepare(record: Record, tasks: list[_Task], seed: str) -> list[list[Variant
             check_keys(record, student.id, variants)
         kinds = [(entry.label, entry.part.kind) for entry in labelled_parts(record.quiz, variants)]
         public = {"answers.txt": write_answer_file(record.quiz.id, student.id, kinds).encode()}
-        private = {}
+        private: dict[str, bytes] = {}
         if formats:
             paper = paper_of(record, student, variants)
             for form in formats:

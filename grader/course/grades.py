@@ -10,7 +10,7 @@ from msgspec import Struct
 from grader.answers.answer_file import two_answers
 from grader.course.adjust import deadline
 from grader.course.parts import full_marks, labelled_parts
-from grader.course.record import Attempt, Record
+from grader.course.record import WEB, Attempt, Record
 from grader.course.students import Student
 from grader.exercise.model import Variant
 from grader.marking.marks import Mark
@@ -131,6 +131,8 @@ def _candidates(record: Record, attempts: list[Attempt], notes: list[str]) -> li
         notes.append(f"Only the first {policy.attempts} of {len(timed)} attempts are considered.")
         timed = timed[: policy.attempts]
     chosen = {"first": timed[:1], "last": timed[-1:], "best": timed}[policy.counts]
+    if len(timed) > 1 and not all(a.source.startswith(WEB) for a in timed):
+        notes.append(f"Of {len(timed)} attempts, the {policy.counts} counts.")
     files = [attempt for attempt in attempts if not attempt.time]
     if files and len(attempts) > 1:
         names = ", ".join(attempt.source for attempt in (chosen + files)[:6])

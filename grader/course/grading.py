@@ -151,7 +151,7 @@ def _attempts(record: Record, student: str, files: Iterable[bytes]) -> list[Atte
 def _grade_chunk(
     record: Record, chunk: list[tuple[Student, list[bytes]]]
 ) -> list[tuple[bytes, str, float, list[str]]]:
-    rows = []
+    rows: list[tuple[bytes, str, float, list[str]]] = []
     for student, files in chunk:
         variants = record.variants(student.id)
         check_keys(record, student.id, variants)

@@ -53,8 +53,9 @@ class Owners:
         if uploader := uploader_of(parts):
             return self._of_upload(uploader, typed, named)._replace(late=uploader.late)
         if folder := self.of_folder(parts):
-            # jdoe.txt that says jdoe is hers, even in the folder of an assistant on the roster.
-            if named and named != folder and named == self.by_id(stem):
+            # A folder may only seem to be someone's: section-b, or an assistant's on the roster.
+            is_home = stem.lower().startswith("answers") or folder in map(self.by_id, parts[:-1])
+            if named and named != folder and (named == self.by_id(stem) or not is_home):
                 return Claim(named, f"It lies in the folder of {folder.id}.")
             return _vouched(folder, typed, named, "The folder is that of")
         if named:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from grader.course.record import Record
+from grader.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -36,7 +37,7 @@ def map_chunks(
         yield from (work(record, chunk) for chunk in chunks)
         return
 
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(jobs, initializer=_follow_parent)
     try:
@@ -46,6 +47,9 @@ def map_chunks(
             result = waiting.popleft().result()
             waiting.extend(islice(sent, 1))
             yield result
+    except BrokenExecutor:
+        reason = "A worker process died, perhaps for lack of memory."
+        raise InputError(f"{reason} Run the command again, with --jobs 1.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 

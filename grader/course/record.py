@@ -18,6 +18,7 @@ from grader.exercise.bank import load_exercise
 from grader.exercise.model import Exercise, Variant
 
 FORMAT = 1
+WEB = "web submission"
 SHEETS, SOLUTIONS = "students", "instructor/solutions"
 
 _SCHEMA = f"""
@@ -190,7 +191,7 @@ class Record:
         query = f"SELECT id, student, time, answers FROM submissions {where} ORDER BY id"
         for number, who, time, answers in self.db.execute(query, values).fetchall():
             when = datetime.fromisoformat(time)
-            yield Attempt(who, msgspec.json.decode(answers), f"web submission {number}", when)
+            yield Attempt(who, msgspec.json.decode(answers), f"{WEB} {number}", when)
 
     def active(self) -> set[str]:
         """The students who have a web submission or an override."""

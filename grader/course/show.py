@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from grader.answers.kinds import Entries
 from grader.course.parts import labelled_parts
 from grader.course.record import Record
 from grader.course.students import Student
@@ -21,7 +22,7 @@ def show(folder: Path, student: str | None = None) -> Iterator[dict[str, Any]]:
 
 def _describe(record: Record, student: Student) -> dict[str, Any]:
     variants = record.variants(student.id)
-    mistakes = []
+    mistakes: list[dict[str, Entries]] = []
     for variant in variants:
         exercise = record.exercise(variant.exercise)
         with blamed_on(exercise):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, groupby
 from pathlib import Path
 
 from grader.answers.answer_file import AnswerFile
@@ -24,18 +25,11 @@ def read_submissions(
     record: Record, paths: Iterable[Path], jobs: int = 1
 ) -> Iterator[Attempt | Unmatched]:
     """Everything in `paths`: answer files, folders, zips and tables."""
-    large: list[Attempt | Unmatched] = []
-
-    def small_uploads() -> Iterator[Upload]:
-        for upload in find_uploads(paths):
-            if len(upload.data) <= _SMALL_BYTES:
-                yield upload
-            else:
-                large.extend(_read_upload(_owners(record), upload))
-
-    for chunk in map_chunks(_read_chunk, record, small_uploads(), 100, jobs):
-        yield from chunk
-    yield from large
+    for small, uploads in groupby(find_uploads(paths), lambda u: len(u.data) <= _SMALL_BYTES):
+        if small:
+            yield from chain.from_iterable(map_chunks(_read_chunk, record, uploads, 100, jobs))
+        else:
+            yield from (found for u in uploads for found in _read_upload(_owners(record), u))
 
 
 def _read_chunk(record: Record, uploads: list[Upload]) -> list[Attempt | Unmatched]:

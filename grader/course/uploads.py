@@ -73,6 +73,8 @@ def _folder(root: Path, parts: tuple[str, ...]) -> Iterator[Upload]:
             continue
         # A student's repository holds much else.
         names = ["answers.txt"] if {".git", "answers.txt"} <= entries.keys() else sorted(entries)
+        if {"grades.csv", "feedback"} <= entries.keys():  # our own results, which may hold keys
+            names = [name for name in names if name not in ("grades.csv", "feedback")]
         inner = []
         for name in names:
             entry, path, here = entries[name], folder / name, (*parts, name)

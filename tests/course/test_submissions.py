@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from grader.course import uploads
+from grader.course.files import decode
 
 DUE = 'due = 2027-02-01T23:59:00\ntimezone = "America/Chicago"\n[policy]\nlate_penalty = 0.25'
 
@@ -165,3 +166,26 @@ def test_times_in_a_table(classroom, time, days):
     row = classroom.grade(classroom.write("t.csv", f"Timestamp,ID,2a\n{time},sam,3\n"))[0]["sam"]
     assert row["days_late"] == (days or 0)
     assert ("is unclear" in notes(row)) == (days is None)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("1a: a).×6", "utf-8"), ("1a: 02∞8.", "utf-8"), ("1a: /·8×", "cp1252"), ("1a: σ", "utf-16")],
+)
+def test_short_texts_full_of_symbols_are_decoded(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_a_folder_that_only_seems_a_students_and_earlier_results_are_passed_over(classroom):
+    classroom.issue()
+    classroom.answers("for-sam/homework.txt", "jdoe")
+    classroom.grade("for-sam", "--out", "for-sam/results", "--format", "md")
+    rows, unmatched = classroom.grade("for-sam")
+    assert (scores(rows), unmatched) == ([4, "missing", "missing"], {})
+
+
+def test_a_students_second_row_is_reported(classroom):
+    classroom.issue()
+    classroom.write("t.csv", "time,id,2a\n2027-01-02 10:00,sam,3\n2027-01-01 10:00,sam,1\n")
+    row = classroom.grade("t.csv")[0]["sam"]
+    assert (row["score"], row["notes"]) == (1, ["Of 2 attempts, the last counts."])
