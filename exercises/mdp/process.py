@@ -1,9 +1,10 @@
 """The givens that most of these exercises share, and how a small process is drawn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated
 
+import numpy as np
 from msgspec import Meta, convert
 
 from grader import Draw, Figure, Givens, check_names
@@ -76,6 +77,31 @@ class Dynamics(Givens, dict=True):
 
 class Process(Dynamics):
     gamma: Gamma
+
+    def solving_order(
+        self, chain: Mapping[str, list[solver.Outcome]]
+    ) -> Iterator[tuple[str, float, bool]]:
+        """For a solution, with gamma below 1: the states in an order that suits substitution.
+
+        With each come its value's coefficient in its own equation, once the other unknowns are
+        substituted away, and whether there were any.
+        """
+        left = list(chain)
+        while left:
+            step = np.zeros((len(left), len(left)))
+            for i, state in enumerate(left):
+                for after, chance, _ in chain[state]:
+                    if after in left:
+                        step[i, left.index(after)] += self.gamma * chance
+            stay = np.diag(step)
+            ready = np.flatnonzero(~(step - np.diag(stay)).any(axis=1))
+            if ready.size:
+                yield left.pop(ready[-1]), float(stay[ready[-1]]), False
+            else:
+                # The state that gains most from coming back by way of others lies on a cycle.
+                back = 1 - 1 / np.diag(np.linalg.inv(np.eye(len(left)) - step))
+                best = int(np.argmax(back - stay))
+                yield left.pop(best), float(back[best]), True
 
 
 class Controlled(Process):

@@ -19,8 +19,8 @@ MAX_UPDATES = 500
 MAX_ENTRIES = 5000
 
 _ACTIONS = {
-    2: (("left", "right"), ("stay", "move"), ("slow", "fast"), ("wait", "work")),
-    3: (("left", "stay", "right"), ("buy", "hold", "sell"), ("walk", "bus", "train")),
+    2: (("left", "right"), ("walk", "jump"), ("slow", "fast"), ("wait", "work")),
+    3: (("left", "ahead", "right"), ("buy", "hold", "sell"), ("walk", "bus", "train")),
     4: (("up", "down", "left", "right"), ("north", "south", "east", "west")),
     5: (("up", "down", "left", "right", "stay"), ("north", "south", "east", "west", "wait")),
 }

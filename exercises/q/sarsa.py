@@ -70,6 +70,9 @@ def solve(given: Experience, work: Work) -> None:
     alpha = 1.0 if work.slips("no-rate") else given.alpha
     alpha = 1 - alpha if work.slips("rate-swapped") else alpha
     experience, start, traces = given.rows(), given.start(), {}
+    names = [f"({state}, {action})" for state, action, *_ in experience]
+    if len(set(names)) < len(names):
+        names = [f"step {number}" for number in range(1, len(names) + 1)]
     for method in ["q_learning", "sarsa"] + ["expected_sarsa"] * (given.epsilon is not None):
         table, entries, trace = {state: dict(row) for state, row in start.items()}, [], []
         for index, (state, action, reward, after, then) in enumerate(experience):
@@ -80,7 +83,10 @@ def solve(given: Experience, work: Work) -> None:
             table[state][action] = work.entry(method, index, entries[-1])
             trace.append((old, list(row.values()), chances, future, entries[-1]))
         traces[method] = trace
-        work.step(method, entries if len(entries) > 1 else entries[0])
+        if len(entries) > 1:
+            work.step(method, entries, names=names)
+        else:
+            work.step(method, entries[0])
     work.show(traces=traces)
 
 

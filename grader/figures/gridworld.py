@@ -45,7 +45,7 @@ def gridworld(
             facts.insert(0, names[cell])
         if cell in rewards:
             reward = f"{rewards[cell]:+.10g}" if rewards[cell] else "0"
-            crowded = cell in values or cell in arrows or cell in path
+            crowded = cell in values or cell in arrows
             at = (x + _SIDE - 7, y + _SIDE - 12) if crowded else _centre(cell)
             size = 13 if crowded else 16
             canvas.text(at, reward, size=size, bold=True, anchor="end" if crowded else "middle")
@@ -60,7 +60,7 @@ def gridworld(
             facts.append(f"arrow {move}")
         if facts:
             sentences.append(f"{_place(cell).capitalize()}: {', '.join(facts)}.")
-    _path(canvas, path)
+    _path(canvas, path, rewards)
     if path:
         stops = [names.get(cell) or _place(cell) for cell in path]
         sentences.append(f"The path visits {'; '.join(stops)}.")
@@ -83,11 +83,13 @@ def _policy_arrow(canvas: Canvas, cell: Cell, move: str, beside_value: bool, alo
     )
 
 
-def _path(canvas: Canvas, path: Sequence[Cell]) -> None:
+def _path(canvas: Canvas, path: Sequence[Cell], rewarded: Collection[Cell]) -> None:
     """Steps that are also taken backwards keep to their own side, so that both can be seen."""
     steps = [(a, b) for a, b in pairwise(path) if a != b]
     for a, b in steps:
         aside = 6 * ((b, a) in steps)
         dx, dy = (a[0] - b[0]) * aside, (b[1] - a[1]) * aside
         start, end = ((x + dx, y + dy) for x, y in (_centre(a), _centre(b)))
-        canvas.arrow(toward(start, end, 14), toward(end, start, 14), width=1.8)
+        # An arrow stops short of a reward in the middle of its cell.
+        tail, head = (24 if cell in rewarded else 14 for cell in (a, b))
+        canvas.arrow(toward(start, end, tail), toward(end, start, head), width=1.8)

@@ -25,7 +25,8 @@ _MAX_LINES = 3
 _MAX_NAME = 10
 _TEXT = 13
 _LINE = 14
-_SPOTS = (0.5, 0.4, 0.6, 0.32, 0.68, 0.24, 0.76)
+# Where along its arrow a label may sit: the middle, or else well clear of a crossing there.
+_SPOTS = (0.5, 0.28, 0.72, 0.4, 0.6, 0.22, 0.78)
 
 
 def state_diagram(transitions: Sequence[Edge], *, rewards: bool = True) -> Figure | None:
