@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from grader.answers import labelled, lists
 from grader.answers.numbers import read_number
-from grader.answers.unreadable import Unreadable, WrongSize
+from grader.answers.unreadable import MAX_MAGNITUDE, Unreadable, WrongSize
 
 MAX_ENTRIES = 1000
 
@@ -17,6 +17,16 @@ _TIDY = re.compile(rf"{_ROW}|\[{_ROW}(?:, {_ROW})*\]", re.ASCII)
 _LINES = re.compile(r"[;\n]")
 _LINES_AND_COMMAS = re.compile(r"[;\n]|, ")
 _DECIMAL_COMMA = re.compile(r"\d,\d")
+_AND = re.compile(r"[,;]? and ")
+_BULLETS = re.compile(r"- [\d.,/]+(?:\n *- [\d.,/]+)+")
+_HEADINGS = re.compile(r"[,;\s]+")
+_MATLAB_SCALE = re.compile(r"(1\.0e[+-]\d\d) \* *\n")
+# These two match text whose brackets are masked.
+_FACTOR = re.compile(
+    r"(-|-?(?:[\d./]{1,20}|½|\0{1,20}(?= ?\*)|\\[dt]?frac\0{1,20}(?= ))) ?\*? ?(\0+)"
+)
+_DIVISOR = re.compile(r"(\0+) ?/ ?([\d.]{1,20})")
+_LISTED = re.compile(r"[;\t\n]|, |[\d.] +-?[\d.]|\[[^,]{1,40},|,[^,]{1,40},")
 _MAX_ARITHMETIC = 3000
 
 
@@ -29,8 +39,63 @@ def read_array(
         tidy = [row.split(",") for row in text.strip("[]").split("], [")]
         if [len(row) for row in tidy] == [shape[-1]] * (size // shape[-1]):
             return tuple([float(cell) for row in tidy for cell in row])
-    text = lists.undress(text)[0] if text[:1] == "$" else text
+    if sum(map(text.count, "([{\n")) > MAX_ENTRIES + 2 * size:
+        raise Unreadable(f"{_wanted(shape)}, and this has far more.")
+    text = lists.without_keywords(text).replace("$", "").strip()
+    if "and" in text and not any(" and " in name for name in names):
+        text = _AND.sub(", " if ";" not in text else "; ", text)
+    if len(names) > 1 and (cells := _under_heading(text, names)):
+        return _numbers(cells, whole, plain)
     text, transposed = lists.undress(labelled.without_title(text, names))
+    if _BULLETS.fullmatch(text):
+        raise Unreadable("Are these dashes minus signs? Write -1 with no space, or leave them out.")
+    if size > 1 and not plain and (scaled := _scaled(text)):
+        factor, text = scaled
+        text, transposed_inside = lists.undress(text)
+        entries = _read_cells(text, transposed != transposed_inside, shape, names, whole, plain)
+        scale = read_number(factor)
+        if abs(scale) * max(map(abs, entries)) > MAX_MAGNITUDE:
+            raise Unreadable(f"Numbers may be at most {MAX_MAGNITUDE:g}.")
+        return tuple(scale * entry + 0.0 for entry in entries)
+    return _read_cells(text, transposed, shape, names, whole, plain)
+
+
+def _scaled(text: str) -> tuple[str, str] | None:
+    """The factor and the list in `0.5*[1, 2]`, `[1, 2]/2`, or MATLAB's `1.0e-03 *` above rows."""
+    if matlab := _MATLAB_SCALE.match(text):
+        return matlab[1], text[matlab.end() :]
+    masked = lists.mask(text)
+    if (before := _FACTOR.fullmatch(masked)) and _LISTED.search(text, before.start(2)):
+        factor = text[: before.end(1)]
+        return factor + "1" if factor == "-" else factor, text[before.start(2) :]
+    if (after := _DIVISOR.fullmatch(masked)) and _LISTED.search(text, 0, after.end(1)):
+        return f"1/{after[2]}", text[: after.end(1)]
+    return None
+
+
+def _under_heading(text: str, names: Sequence[str]) -> list[str]:
+    """The values of `(w1, w0) = (2, 1)`, or of a spreadsheet's row below a row of names."""
+    heading, *rest = re.split(r"[=\n]", text, maxsplit=1)
+    if not rest or not any(separator in heading for separator in ",;\t "):
+        return []
+    with suppress(Unreadable):
+        labels = lists.cut(lists.undress(heading)[0], _HEADINGS)
+        order = labelled.in_order([(label, str(i)) for i, label in enumerate(labels)], names)
+        for rows in lists.readings(lists.undress(labelled.without_title(rest[0].strip()))[0]):
+            if cells := _fit(rows, (len(labels),), False):
+                return [cells[int(place)] for place in order]
+    return []
+
+
+def _read_cells(
+    text: str,
+    transposed: bool,
+    shape: tuple[int, ...],
+    names: Sequence[str],
+    whole: bool,
+    plain: bool,
+) -> tuple[float, ...]:
+    size = math.prod(shape)
     if labelled.has_labels(text):
         cells = _named_cells(text, names)
         if len(cells) == size:
@@ -87,7 +152,7 @@ def _named_columns(text: str, names: Sequence[str]) -> list[str]:
         rows = [row.rsplit(None, 1) for row in lists.cut(text, separator)]
         if len(rows) == len(names) and all(len(row) == 2 for row in rows):
             with suppress(Unreadable):
-                return labelled.in_order([(name, value) for name, value in rows], names)
+                return labelled.in_order([(name.rstrip("→ "), x) for name, x in rows], names)
     return []
 
 

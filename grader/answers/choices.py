@@ -64,7 +64,11 @@ def read_options(text: str, options: Sequence[str]) -> tuple[str, ...]:
 def read_policy(
     text: str, states: Sequence[str], actions: Sequence[str]
 ) -> tuple[tuple[str, ...], ...]:
-    text = lists.unwrap(labelled.without_title(text, states))
+    text = lists.unwrap(labelled.without_title(text.replace("$", ""), states))
+    text = text.replace("\ufe0f", "")  # phones add this to an arrow
+    if "→" in text and not labelled.has_labels(text):
+        named = "|".join(map(re.escape, states))
+        text = re.sub(rf"(?<!\w)({named}) ?→ ?(?=[^\W\d]{{2}})", r"\1: ", text, flags=re.I)
     if labelled.has_labels(text):
         cells = labelled.in_order(list(labelled.pairs(text)), states)
     else:
@@ -79,7 +83,7 @@ def _unlabelled(text: str, states: Sequence[str]) -> list[str]:
         if len(cells) == len(states):
             try:  # `A up, B left`
                 named = [cell.rpartition(" ") for cell in cells]
-                return labelled.in_order([(s.rstrip("→ "), a) for s, _, a in named], states)
+                return labelled.in_order([(s.rstrip("→- "), a) for s, _, a in named], states)
             except Unreadable:
                 return cells
     if len(cells) == 2 * len(states):

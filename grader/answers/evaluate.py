@@ -3,13 +3,16 @@
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.answers.grammar import Tree
 
 _CONSTANTS = {"e": np.float64(math.e), "pi": np.float64(math.pi)}
+_ONE = np.array(1.0)
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -20,7 +23,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "ln": np.log,
     "min": np.minimum,
     "max": np.maximum,
-    "sigmoid": lambda z: 1 / (1 + np.exp(-z)),
+    "sigmoid": lambda z: _ONE / (_ONE + np.exp(-z)),
     "relu": lambda z: np.maximum(z, 0.0),
     "step": lambda z: np.heaviside(z, 0.0),
     **{name: getattr(np, name) for name in ("exp", "sqrt", "abs", "sign")},
@@ -30,6 +33,18 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
         for inverse, prefix in (("", ""), ("a", "arc"))
     },
 }
+# NumPy's general power is slow, and slowest on a negative base.
+_POWERS: dict[str, Callable[[Any], Any]] = {
+    "2": lambda x: x * x,
+    "3": lambda x: x * x * x,
+    "4": lambda x: (x * x) * (x * x),
+}
+
+
+@lru_cache(maxsize=1024)
+def _number(text: str) -> NDArray[np.float64]:
+    """An array with no axes, which NumPy combines with others faster than it does a scalar."""
+    return np.array(float(text))
 
 
 def evaluate(tree: Tree, values: Mapping[str, Any], jitter: Iterator[Any] | None = None) -> Any:
@@ -42,16 +57,20 @@ def evaluate(tree: Tree, values: Mapping[str, Any], jitter: Iterator[Any] | None
     if kind == "variable":
         return values[tree[1]]
     if kind == "number":
-        return np.float64(tree[1])
+        return _number(tree[1])
     if kind == "constant":
         return _CONSTANTS[tree[1]]
     first = evaluate(tree[1], values, jitter)
     if len(tree) == 2:
         result = _OPERATIONS[kind](first)
+    elif kind == "^" and tree[2][0] == "number" and tree[2][1] in _POWERS:
+        result = _POWERS[tree[2][1]](first)
     else:
         result = _OPERATIONS[kind](first, evaluate(tree[2], values, jitter))
     # Constants stay exact, or (-2)^(1+1) would be undefined.
-    return result if jitter is None or not result.ndim else result * next(jitter) - result
+    if jitter is None or not result.ndim or kind == "neg":
+        return result
+    return result * next(jitter) - result
 
 
 def value_at(tree: Tree, values: Mapping[str, float]) -> float:

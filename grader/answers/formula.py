@@ -10,6 +10,7 @@ from grader.answers import sampling
 from grader.answers.evaluate import evaluate
 from grader.answers.grammar import Tree, parse
 from grader.answers.notation import plain
+from grader.answers.remarks import without_remarks
 from grader.answers.spelling import final_value, fold
 from grader.answers.unreadable import Unreadable, check_length
 
@@ -60,13 +61,13 @@ class Formula:
             self._values = self._with_definitions(self._points)
             self._key = evaluate(self.tree, self._values)
             self._features = sampling.Features(self.tree, *self._definitions.values())
-        if not np.isfinite(self._key).any() and not self.equals(self.tree):
+        if not np.count_nonzero(np.isfinite(self._key)) and not self.equals(self.tree):
             raise ValueError(f"The key {plain(self.tree)} is defined nowhere in its domain.")
 
     def check(self, answer: str) -> Verdict:
         try:
             check_length(answer)
-            tree = parse(final_value(fold(answer)), self.names)
+            tree = parse(final_value(without_remarks(fold(answer).strip())), self.names)
         except Unreadable as error:
             return Verdict("unreadable", str(error))
         return Verdict("correct" if self.equals(tree) else "wrong", tree=tree)
@@ -75,9 +76,7 @@ class Formula:
         """Whether `tree` has the key's value wherever the key is defined."""
         with np.errstate(all="ignore"):
             features = sampling.Features(tree)
-            features.kinked |= self._features.kinked
-            features.rounded |= self._features.rounded
-            features.landmarks |= self._features.landmarks
+            features.add(self._features)
             points = sampling.probes(self.variables, features)
             if points:
                 values = self._with_definitions(points)

@@ -24,6 +24,7 @@ _E: Tree = ("constant", "e")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _NAMES = frozenset(("variable", "constant"))
 _STARTS = _NAMES | {"number", "function", "frac", "fraction", *_CLOSERS}
+_ENDS_OPERAND = frozenset((*"+-*/)}", "end"))
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan"}
 _RECIPROCALS |= {name + "h": other + "h" for name, other in _RECIPROCALS.items()}
 _INVERTIBLE = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
@@ -56,10 +57,9 @@ class _Parser:
         self.in_arguments = False
 
     def take(self) -> str:
-        word = self.tokens[self.index][1]
-        self.index += 1
-        self.kind = self.tokens[self.index][0]
-        return word
+        index = self.index = self.index + 1
+        self.kind = self.tokens[index][0]
+        return self.tokens[index - 1][1]
 
     def fail(self, reason: str, index: int | None = None) -> NoReturn:
         raise Unreadable(reason, self.text, self.tokens[self.index if index is None else index][2])
@@ -115,6 +115,13 @@ class _Parser:
         return self.tokens[self.index - 2][0] == "number"
 
     def signed(self) -> Tree:
+        kind, word, _, _ = self.tokens[self.index]
+        if kind in _NAMES or (kind == "number" and len(word) < 3):
+            following = self.tokens[self.index + 1][0]
+            if following in _ENDS_OPERAND:  # most operands, so they skip the descent
+                self.index += 1
+                self.kind = following
+                return (kind, word)
         negative = False
         while self.kind == "-" or self.kind == "+":
             negative ^= self.kind == "-"
@@ -126,6 +133,8 @@ class _Parser:
         base = self.atom()
         if self.kind == "%":
             self.take()
+            if self.kind == "number":
+                self.fail("% means per cent here, not a remainder.")
             return ("/", base, ("number", "100"))
         if self.kind != "^":
             return base
@@ -214,11 +223,10 @@ class _Parser:
         while several and self.kind in ",;":
             self.take()
             items.append(self.sum())
-        if self.kind in "<>" and not several:  # an indicator, such as [z > 0]
-            greater = self.kind == ">"
-            self.take()
-            other = self.sum()
-            items = [("step", ("-", items[0], other) if greater else ("-", other, items[0]))]
+        if len(items) > 2 and self.in_arguments:
+            self.check_commas(start)
+        if self.kind in "<>≤≥" and not several:  # an indicator, such as [z > 0]
+            items = [self.comparison(items[0])]
         if self.kind != closer:
             if self.kind == "end" or self.kind in _CLOSERS.values():
                 self.fail(f"This bracket has no matching “{closer}”.", start)
@@ -227,6 +235,19 @@ class _Parser:
         self.in_bars, self.in_arguments = outer
         self.depth -= 1
         return items
+
+    def comparison(self, left: Tree) -> Tree:
+        sign = self.kind
+        self.take()
+        right = self.sum()
+        strict = ("step", ("-", left, right) if sign in ">≤" else ("-", right, left))
+        return strict if sign in "<>" else ("-", ONE, strict)
+
+    def check_commas(self, start: int) -> None:
+        """`max(0, 0,5)` has two arguments or three."""
+        inside = self.text[self.tokens[start][2] : self.tokens[self.index][2]]
+        if ", " in inside and re.search(r"\d,\d", inside):
+            self.fail("Is a comma here a decimal comma? Use a point, as in max(0, 0.5).", start)
 
     def call(self) -> Tree:
         start = self.index

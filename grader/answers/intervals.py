@@ -5,21 +5,22 @@ import re
 
 from grader.answers import lists
 from grader.answers.numbers import read_number
+from grader.answers.spelling import final_value
 from grader.answers.unreadable import Unreadable
 
 # The two ends, and their brackets, such as "(]".
 Ends = tuple[float, float, str]
 
 _SPELLINGS = (
-    (re.compile(r"\$|\\left|\\right"), ""),
-    (re.compile(r"<=|=<|\\leq?(?![a-z])"), "≤"),
-    (re.compile(r">=|\\geq?(?![a-z])"), "≥"),
+    (re.compile(r"\$|\\left|\\right|\\[,; ]"), ""),
+    (re.compile(r"< ?=|=<|\\le(?:q|qslant)?(?![a-z])"), "≤"),
+    (re.compile(r"> ?=|\\ge(?:q|qslant)?(?![a-z])"), "≥"),
     (re.compile(r"\\lt(?![a-z])"), "<"),
     (re.compile(r"\\gt(?![a-z])"), ">"),
-    (re.compile(r"^[^\d<>≤≥(\[\]]{0,20}?(?:∈|\\in(?![a-z])|\bin\b|=)"), ""),
+    (re.compile(r"^[^\d<>≤≥(\[\]]{0,20}?(?:∈|\\in(?![a-z])|\bin\b|=|:)"), ""),
 )
 _INFINITY = re.compile(r"([+-]?) ?(?:∞|\\infty|inf(?:inity)?|oo)", re.IGNORECASE)
-_NAME = re.compile(r"\\?[^\W\d]\w*")
+_NAME = re.compile(r"\\?[^\W\d][\w{}]*|learning rate|step size")
 _SEPARATORS = (re.compile(";"), re.compile(r", "), re.compile(","))
 _HOW = "Write an interval as (0, 1], or as 0 < x <= 1."
 
@@ -36,7 +37,8 @@ def read_interval(text: str) -> Ends:
 
 
 def _end(text: str) -> float:
-    infinity = _INFINITY.fullmatch(text.strip())
+    text = final_value(text)
+    infinity = _INFINITY.fullmatch(text)
     return float(infinity[1] + "inf") if infinity else read_number(text)
 
 

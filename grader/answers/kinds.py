@@ -18,6 +18,7 @@ from grader.answers.grammar import Tree, parse
 from grader.answers.intervals import read_interval
 from grader.answers.notation import latex, plain
 from grader.answers.numbers import format_number, read_number
+from grader.answers.remarks import may_be_remark, without_remarks
 from grader.answers.spelling import final_value, fold
 from grader.answers.unreadable import Unreadable, check_length
 
@@ -36,7 +37,13 @@ class _Kind(Struct, frozen=True, tag=True, omit_defaults=True):
     def read(self, text: str) -> Entries:
         """The entries of a typed answer, or `Unreadable`."""
         check_length(text)
-        return self._read(fold(text).strip())
+        text = fold(text).strip()
+        return self._read(text if self._offers(text) else without_remarks(text))
+
+    def _offers(self, text: str) -> bool:
+        """Whether `text` quotes an option, whose words are then no remark."""
+        options: tuple[str, ...] = getattr(self, "options", ())
+        return any(may_be_remark(o) for o in options if o.casefold() in text.casefold())
 
     def _read(self, text: str) -> Entries:
         raise NotImplementedError
@@ -102,12 +109,12 @@ class Numeric(_Kind, frozen=True):
         if self.or_none and choices.NONE.fullmatch(text):
             return ()
         if not self.shape:
-            text = final_value(text)
+            text = final_value(lists.without_keywords(text))
             if "array" in text or "tensor" in text or "np." in text:
                 text = lists.undress(text)[0]
             return (read_number(text.strip('"'), self.whole, self.plain),)
         names = self.names if len(self.shape) == 1 else ()
-        text = text[:-1] if text.endswith(("].", ").")) else text
+        text = text.removesuffix(".")
         return read_array(text, self.shape, names, self.whole, self.plain)
 
     def write(self, entries: Entries) -> str:
@@ -164,7 +171,8 @@ class Choice(_Kind, frozen=True):
         return "choice"
 
     def _read(self, text: str) -> Entries:
-        return (choices.read_options(final_value(text), self.options),)
+        text = text if self._offers(text) or text in self.options else final_value(text)
+        return (choices.read_options(text, self.options),)
 
     def write(self, entries: Entries) -> str:
         return _options(entries[0])[0]
@@ -186,7 +194,7 @@ class Choices(_Kind, frozen=True):
         return "choices"
 
     def _read(self, text: str) -> Entries:
-        if text.casefold() in ("all", "all of them", "all of the above"):
+        if text.casefold().rstrip(".") in ("all", "all of them", "all of the above"):
             chosen = self.options
         elif choices.NONE.fullmatch(text) and text not in self.options:
             chosen = ()
@@ -283,7 +291,7 @@ class Formulas(_Kind, frozen=True):
 
     def _read(self, text: str) -> Entries:
         if self.size is None:
-            return (plain(parse(final_value(text), self.names)),)
+            return (self._entry(text),)
         if len(text) > _MAX_FORMULAS_LENGTH:
             raise Unreadable(f"A list may have at most {_MAX_FORMULAS_LENGTH:,} characters.")
         text, _ = lists.undress(labelled.without_title(text.rstrip(".")))
@@ -291,7 +299,12 @@ class Formulas(_Kind, frozen=True):
         labels = [cell.partition("=")[0] for cell in cells if "=" in cell]
         if any(labelled.counts_up([after, before]) for before, after in pairwise(labels)):
             raise Unreadable("Give the formulas in order, first to last.")
-        return tuple(plain(parse(final_value(cell), self.names)) for cell in cells)
+        return tuple(map(self._entry, cells))
+
+    def _entry(self, text: str) -> str:
+        entry = plain(parse(final_value(text), self.names))
+        known_tree(entry, self.names)  # written out in full it may pass the limits: refuse it now
+        return entry
 
     def trees(self, entries: Entries) -> list[Tree]:
         return [known_tree(str(entry), self.names) for entry in entries]

@@ -12,6 +12,7 @@ _ASSIGNS = re.compile(r"=>|->|↦|[:=]")
 _BETWEEN = re.compile(r"[;\n\t]|,(?!\d+ *(?:[,;\n\t]|$))|(?<!\d),")
 _CALL = re.compile(r"[^(\[]{1,12}[(\[](.*)[)\]]", re.DOTALL)
 _SPACED_PAIR = re.compile(r"\S*[^\s+*/^-]( +)[^\s+*/^-]\S*")
+_NUMBER_AND_LABEL = re.compile(r"-?\d+,\d+(,? +)[^\W\d][^\s,;]*")
 _NOISE = re.compile(r"[\s\"'()\[\]]")
 
 
@@ -43,6 +44,8 @@ def pairs(text: str) -> Iterator[tuple[str, str]]:
 
 def _value_and_label(piece: str) -> tuple[str, str]:
     masked = mask(piece)
+    if spaced := _NUMBER_AND_LABEL.fullmatch(masked):
+        return piece[: spaced.start(1)], piece[spaced.end(1) :]
     if between := re.search(r"[;\n\t]", masked) or _BETWEEN.search(masked):
         return piece[: between.start()].strip(" ,"), piece[between.end() :].strip()
     if spaced := _SPACED_PAIR.fullmatch(masked):

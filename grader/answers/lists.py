@@ -9,17 +9,22 @@ Rows = list[list[str]]
 
 _DRESSING = re.compile(
     r"\b(?:np\.|numpy\.|torch\.)?(?:array|matrix|Matrix|tensor|vector)(?=\s*[(\[])|^c(?=\()"
-    r"|\b(?:np|numpy)\.(?:float|int)\d+(?=\()|,\s*dtype\s*=\s*[\w.]+|\$|\\[\[\]()]"
+    r"|\b(?:np|numpy)\.(?:float|int)\d+(?=\()|\$|(?<!\\)\\[\[\]()]"
     r"|\\(?:left|right)(?=[(\[)\]]|\\[{}]|\\[lr]angle)"
+)
+_KEYWORDS = re.compile(
+    r"(?:, {0,9}\n? {0,20}|\n)(?:dtype|grad_fn|requires_grad|device) ?[=:] ?[\w.<>':]+"
 )
 _LATEX = (
     (re.compile(r"\\begin\{array\}\{[lcr| ]*\}|\\begin\{\w*matrix\}|\\langle|\\\{"), "["),
     (re.compile(r"\\end\{(?:array|\w*matrix)\}|\\rangle|\\\}"), "]"),
-    (re.compile(r"\\\\"), ";"),
+    (re.compile(r"\\\\(?:\[\d+[a-z]{2}\])?"), ";"),
     (re.compile(r"\\[ ,;]|\\q?quad"), " "),
     (re.compile("&"), "\t"),
 )
-_TRANSPOSE = re.compile(r"(?<=[)\]}]) ?(?:\^ ?\{?(?:[Tt]|\\top|\\intercal)\}?|\.?T|ᵀ|\.?')$")
+_TRANSPOSE = re.compile(
+    r"(?<=[)\]}]) ?(?:\^ ?\{?(?:[Tt]|\\top|\\intercal|\\math(?:rm|sf)\{T\})\}?|\.?T|ᵀ|\.?')$"
+)
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
 # MATLAB's rule: in `1 -2` the space parts two entries, in `1 - 2` it does not.
 _SPACE = r"(?<![-+*/^=: ]) +(?![ */^=:%]|[-+] )"
@@ -33,9 +38,16 @@ _CUTS = {
 _MASK = "\0"
 
 
+def without_keywords(text: str) -> str:
+    """`text` without the `dtype=float32` and the like that libraries print."""
+    return _KEYWORDS.sub("", text) if "=" in text or ":" in text else text
+
+
 def undress(text: str) -> tuple[str, bool]:
     """`text` without NumPy's and LaTeX's wrapping, and whether it is marked as transposed."""
-    text = _DRESSING.sub("", text)
+    text = _DRESSING.sub("", without_keywords(text)).strip()
+    if text[:1] == "<" and text[-1:] == ">":
+        text = text[1:-1]
     if "\\" in text or "&" in text:
         if "\\begin" in text:
             text = text.replace("\n", " ")

@@ -1,8 +1,9 @@
 """Chooses the points at which two formulas are compared."""
 
+import math
 import random
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import cycle
 
 import numpy as np
@@ -18,8 +19,9 @@ DOMAINS = ("real", "positive", "unit")
 MODERATE = 48
 _WIDE = 32
 _PROBES = 12
+_CORNERS = 96
 _MAX_LANDMARKS = 8
-_KINKS = ("min", "max", "abs", "relu", "step", "sign", "sqrt")
+_KINKS = ("min", "max", "abs", "relu", "step", "sign", "sqrt", "asin", "acos", "atan", "acosh")
 
 
 class Features:
@@ -27,6 +29,10 @@ class Features:
 
     def __init__(self, *trees: Tree) -> None:
         self.kinked = False
+        # Whether a logarithm or a root may put the edge of a domain somewhere.
+        self.bounded = False
+        # Whether a constant could hide a difference below floating point's resolution.
+        self.extreme = False
         self.landmarks: set[float] = set()
         self.rounded = False
         for tree in trees:
@@ -39,28 +45,43 @@ class Features:
             return False
         if kind == "number":
             # Fifteen digits are a float printed out, not a value that someone means exactly.
-            self.rounded |= len(tree[1]) > 14 and len(tree[1].strip("0.")) > 14
+            if len(tree[1]) > 14:
+                self.rounded |= len(tree[1].strip("0.")) > 14
             return True
         if kind == "constant":
             return True
-        self.kinked |= kind in _KINKS
         first = self._constant(tree[1])
         if len(tree) == 2:
+            if not first:
+                self.kinked |= kind in _KINKS
+                self.bounded |= kind in ("ln", "atanh")
             return first
         second = self._constant(tree[2])
+        if kind == "^":
+            self.kinked |= second and not first and not _is_whole(tree[2])
+        elif kind in _KINKS:
+            self.kinked = True
         if first != second:
             self._mark(tree[1] if first else tree[2])
         return first and second
 
     def _mark(self, tree: Tree) -> None:
         value = float(tree[1]) if tree[0] == "number" else abs(float(evaluate(tree, {})))
-        if 1e-300 < value < 1e300:
+        if value not in self.landmarks and 1e-300 < value < 1e300:
             self.landmarks.add(value)
+            nearly_round = not value.is_integer() and 0 < abs(value - round(value, 3)) < 1e-6
+            self.extreme |= nearly_round or not 1e-3 < value < 12
 
-    @property
-    def extreme(self) -> bool:
-        """Whether a constant could hide a difference below floating point's resolution."""
-        return any(not 1e-3 < c < 12 or 0 < abs(c - round(c, 3)) < 1e-6 for c in self.landmarks)
+    def add(self, other: "Features") -> None:
+        self.kinked |= other.kinked
+        self.bounded |= other.bounded
+        self.extreme |= other.extreme
+        self.rounded |= other.rounded
+        self.landmarks |= other.landmarks
+
+
+def _is_whole(tree: Tree) -> bool:
+    return _is_whole(tree[1]) if tree[0] == "neg" else tree[0] == "number" and tree[1].isdigit()
 
 
 def usual_points(variables: Mapping[str, str]) -> Points:
@@ -69,20 +90,49 @@ def usual_points(variables: Mapping[str, str]) -> Points:
 
 def probes(variables: Mapping[str, str], features: Features) -> Points | None:
     """The usual points, and more around the formulas' own constants, where a far kink lies."""
-    if not features.kinked and not features.extreme:
+    far_edge = features.bounded and any(not 0.25 <= c <= 4 for c in features.landmarks)
+    if not (features.kinked or far_edge or features.extreme):
         return None
-    ranked = sorted(features.landmarks, key=lambda c: (-abs(np.log(c)), c))[:_MAX_LANDMARKS]
-    scales = ranked + [1 / c for c in ranked if not 0.25 <= c <= 4]
-    if features.kinked:
+    ranked = sorted(features.landmarks, key=lambda c: (-abs(math.log(c)), c))[:_MAX_LANDMARKS]
+    return _probes(tuple(variables.items()), tuple(ranked), features.kinked)
+
+
+@lru_cache(maxsize=128)
+def _probes(
+    variables: tuple[tuple[str, str], ...], ranked: tuple[float, ...], kinked: bool
+) -> Points:
+    scales = [*ranked] + [1 / c for c in ranked if not 0.25 <= c <= 4]
+    if kinked:
         scales += [1e-4, 60.0, 1e4]
+        scales += [1 / (1 - c) for c in ranked if 0.999 < c < 1]  # for the unit interval's far end
+    farthest = max((max(c, 1 / c) for c in ranked), default=1.0)
     points = {}
-    for i, (name, domain) in enumerate(variables.items()):
+    for i, (name, domain) in enumerate(variables):
         usual = _column(i, domain)
         factors, moved = _probe_pattern(i, len(variables) == 1)
         near = np.outer(scales, factors if domain == "real" else abs(factors))
-        inside = moved & (near < 1) if domain == "unit" else moved
-        points[name] = np.concatenate([usual, np.where(inside, near, usual[:_PROBES]).ravel()])
+        extra = np.where(moved, near, usual[:_PROBES]).ravel()
+        if kinked and farthest > 4:
+            corners = _corners(i, min(farthest, 1e30))
+            extra = np.concatenate([extra, corners if domain == "real" else abs(corners)])
+        if domain == "unit":  # what is far out on the real line is close to 1 here
+            extra = np.where(extra < 1, extra, 1 - 1 / np.clip(extra, 1.01, 1e12))
+        points[name] = np.concatenate([usual, extra])
     return points
+
+
+def _corners(index: int, farthest: float) -> NDArray[np.float64]:
+    """Points far out in every mix of directions, some as far as two constants multiplied."""
+    factors, powers = _corner_pattern(index)
+    return factors * farthest**powers
+
+
+@cache
+def _corner_pattern(index: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    uniform = random.Random(2000 + index).random
+    factors = [(1 if uniform() < 0.5 else -1) * 1.1 * 20 ** uniform() for _ in range(_CORNERS)]
+    powers = [(-1, 0, 1, 1, 1, 1, 2, 2)[int(8 * uniform())] for _ in factors]
+    return np.array(factors), np.array(powers, np.float64)
 
 
 def jitter(size: int) -> Iterator[NDArray[np.float64]]:

@@ -23,15 +23,20 @@ _SAME = {
     **dict.fromkeys("÷∕⁄", "/"),
     **dict.fromkeys("’‘′´`", "'"),
     **dict.fromkeys("“”„", '"'),
-    **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff", " "),
-    **dict.fromkeys("≈≃≅", "="),
+    **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u202a\u202c\ufeff", " "),
+    **dict.fromkeys("≈≃≅≒≐≔", "="),
     **dict.fromkeys("、،", ","),
+    **dict(zip("〖〗∆∼˗≦≧│", "()Δ~-≤≥|", strict=True)),
     **dict(zip("∣ˆ⟨⟩〈〉【】。٫ɣ⊤⩽⩾", "|^[][][]..γT≤≥", strict=True)),
 }
-_NAME_PARTS = str.maketrans({**GREEK, **dict.fromkeys("_{}\\, ")})
-_EQUALS = re.compile(r"(?<![<>=!])=(?![=>])|\\approx")
+_NAME_PARTS = str.maketrans({**GREEK, "ŷ": "yhat", **dict.fromkeys("_{}\\, ")})
+_EQUALS = re.compile(r"(?<![<>=!])=(?![=>])|\\approx|\\simeq|(?<=\s)~(?=\s*-?[\d.])")
 _SECOND_ANSWER = re.compile(r"[;\n]|,\s|,[^\d]|\b(?:or|and)\b")
-_BRACKETED = re.compile(r"\([^()]*\)|\{[^{}]*\}")
+_BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
+_VALUE = re.compile(r"[(^*+]|\b\d")
+# `delta: 2` is a title, but `a:2` and `a : 2` are divisions in much of Europe.
+_TITLE = re.compile(r"[^\W\d][^:=\n]{0,40}(?<! ):\s")
+_RESTATED = re.compile(r"\( ?(?:=|\\approx)[^()=]{1,40}\)\.?$")
 
 
 @lru_cache(maxsize=4096)
@@ -54,11 +59,23 @@ def bare_name(name: str) -> str:
     return name.translate(_NAME_PARTS).replace("varepsilon", "epsilon")
 
 
+def _unbracketed(text: str) -> str:
+    for _ in range(6):
+        text = _BRACKETED.sub("", text)
+    return text.replace("\\,", "").replace("\\;", "").strip()
+
+
 def final_value(text: str) -> str:
     """What follows the last equals sign, so `δ = 2*0.25 = 0.5.` is `0.5`."""
-    if "=" in text or "\\approx" in text:
-        *working, text = _EQUALS.split(text)
-        if any(_SECOND_ANSWER.search(_BRACKETED.sub("", piece)) for piece in working[1:]):
+    if ":" in text and (title := _TITLE.match(text)):
+        text = text[title.end() :]
+    if "=" in text or "~" in text or "\\approx" in text or "\\simeq" in text:
+        if update := re.search(r"[^\s^][ ][+-]=|\w[+-]=", text):
+            raise Unreadable("Give the new value, not the change.", text, update.end() - 2)
+        *working, text = _EQUALS.split(_RESTATED.sub("", text))
+        # The first piece is a name, unless it is an answer with a second one after it.
+        first = 0 if working and _VALUE.search(_SECOND_ANSWER.split(working[0])[0]) else 1
+        if any(_SECOND_ANSWER.search(_unbracketed(piece)) for piece in working[first:]):
             raise Unreadable("This looks like more than one answer. Give just one.")
     text = text.strip().rstrip(",;")
     return text[:-1] if text.endswith(".") and not text.endswith("..") else text

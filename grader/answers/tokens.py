@@ -26,32 +26,51 @@ _COMMANDS = {
     **dict.fromkeys(("cdot", "times", "ast"), "*"),
     **dict.fromkeys(("frac", "dfrac", "tfrac", "cfrac"), "frac"),
     **{"div": "/", "vert": "|", "mid": "|", "gt": ">", "lt": "<"},
-    **{"ge": ">", "geq": ">", "le": "<", "leq": "<"},
+    **{"ge": "≥", "geq": "≥", "le": "≤", "leq": "≤"},
 }
 _SYMBOLS = {
     **{symbol: symbol for symbol in "+-*/^()[]{}|,;%<>"},
     **{"**": "^", ".*": "*", "./": "/", ".^": "^", "\\{": "{", "\\}": "}", "\\%": "%"},
-    **{">=": ">", "<=": "<", "≥": ">", "≤": "<", "{,}": ","},
+    **{">=": "≥", "<=": "≤", "≥": "≥", "≤": "≤", "{,}": ","},
 }
-_LETTER = "A-Za-z" + "".join(GREEK)
-_TOKEN = re.compile(
-    rf"""(\s*)(?:
-      ((?:\d+(?:\.(?![*/^])\d*)?|\.\d+)(?:[eE][+-]?\d+)?)
-    | (?:(?:np|numpy|math|torch)\.)?([{_LETTER}](?:[{_LETTER}\d]|_\{{[\w, ]*\}}|_)*)
-    | (\\left\s*\||\\lvert)
-    | (\\right\s*\||\\rvert)
-    | (\\[,;:!\ ()\[\]]|[$~]|\\(?:q?quad|left|right|[bB]igg?[lr]?|displaystyle)(?![a-z]))
-    | \\(?:operatorname|math(?:rm|it|bf|sf)|text(?:rm|it)?)\s*\{{\s*(\w+)\s*\}}
-    | \\([A-Za-z]+)((?:_\{{[\w, ]*\}}|_\w|_)?)
-    | ([{SUPERSCRIPTS}]+)
-    | (\*\*|\.[*/^]|\\[{{}}%]|[<>]=|\{{,\}}|\S)
-    )""",
-    re.VERBOSE,
-)
+_READY = {
+    **{symbol: (kind, symbol) for symbol, kind in _SYMBOLS.items()},
+    **{"\\" + command: (kind, command) for command, kind in _COMMANDS.items()},
+    **{str(number): ("number", str(number)) for number in range(11)},
+    "√": ("function", "sqrt"),
+}
+_FIXED = {"opens": [("function", "abs"), ("(", "|")], "closes": [(")", "|")], "blank": []}
+_LETTER = "A-Za-zŷ" + "".join(GREEK)
+_NUMBER = r"(?:\d+(?:\.(?![*/^])\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
+_MODULE = r"(?:np|numpy|[Mm]ath|torch|sp|sympy|F)\.(?=[a-zA-Z]{2}|[eE]\b)"
+_BLANK = r"\\[,;:!\ ()\[\]]|[$~]|\\(?:q?quad|left|right|[bB]igg?[lr]?|displaystyle)(?![a-z])"
+_UPRIGHT = r"\\(?:operatorname|math(?:rm|it|bf|sf|bb)|text(?:rm|it)?)\s*\{\s*"
+_INDEX = r"_\{[\w, ]*\}"
+_FORMS = {
+    "number": _NUMBER,
+    "word": rf"(?:{_MODULE})?[{_LETTER}](?:[{_LETTER}\d]|{_INDEX}|_\([\w, ]*\)|_)*",
+    "opens": r"\\left\s*\||\\lvert",
+    "closes": r"\\right\s*\||\\rvert",
+    "blank": _BLANK,
+    "upright": _UPRIGHT + r"\w+\s*\}",
+    "command": rf"\\[A-Za-z]+(?:{_INDEX}|_\w|_)?",
+    "raised": f"[{SUPERSCRIPTS}]+",
+    "symbol": r"\*\*|\.[*/^]|\\[{}%]|[<>]=|\{,\}|\S",
+}
+# Text is cut without naming the forms, because most pieces are then found in a table.
+_PIECES = re.compile(rf"(\s*)([-+/^()]|{'|'.join(_FORMS.values())})")
+_FORM = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()))
 _DERIVATIVE = re.compile(
     r"[∂∇']|\\partial|\\nabla|\b(?:diff|Derivative|grad)\b|d\w*\s*(/|\}\{)\s*d"
 )
+_LEIBNIZ = re.compile(r"frac\s*\{\s*d[^{}+-]{0,9}\}\s*\{\s*d\s*[^\W\d]|\bd\w{0,9}\s*/\s*\(?d\w")
+_SUBSCRIPTED = re.compile(r"(?<![^\W\d])[^\W\d]{1,9}(?:\[\d{1,2}(?:, ?\d{1,2})?\]){1,2}")
+_DOT_PRODUCT = re.compile(r"[\w)]\.(?:[^\W\d]|\()| \. \S")
+_OPERAND_END = re.compile(r"[^\W\d]|[)\]]")
+_HAT = re.compile(r"\\(?:wide)?hat ?(?:\{(\w)\}|(\w))|(\w)\u0302")
 _MAX_WORD = 60
+# `ln2` is ln(2), whereas `x2` may be a subscript or a power that lost its place.
+_BEFORE_DIGITS = ("ln", "sqrt", *_CIRCULAR)
 
 
 class Vocabulary:
@@ -67,8 +86,14 @@ class Vocabulary:
         for low, name in zip(lowered, variables, strict=True):
             if lowered.count(low) == 1 and low != "e":
                 self.any_case[low] = ("variable", name)
+        self.any_case.setdefault("pi", ("constant", "pi"))
         if not variables:
             self.any_case["x"] = ("*", "*")
+        # Pieces that need no further thought. `atanh` needs some where `a` is a variable.
+        functions = {name: meaning for name, meaning in self.any_case.items() if name[0] != "a"}
+        self.ready = _READY | functions | self.exact
+        self.ready |= {name: ("variable", name) for name in variables}
+        self.hatted = any(name.endswith("hat") for name in lowered)
 
     def split(self, word: str) -> list[tuple[str, str]] | None:
         """The known names that make up `word`, preferring long ones."""
@@ -81,7 +106,8 @@ class Vocabulary:
             for end in endings:
                 piece = word[start:end]
                 name = self.exact.get(piece) or self.any_case.get(piece.lower())
-                if not name and piece.isdigit() and not self.variables:
+                digits = not name and piece.isdigit()
+                if digits and (not self.variables or word[:start].endswith(_BEFORE_DIGITS)):
                     name = ("number", piece)
                 if name:
                     endings[start] = [name, *endings[end]]
@@ -93,52 +119,91 @@ vocabulary = lru_cache(maxsize=512)(Vocabulary)
 
 
 def tokenize(text: str, names: Vocabulary, limit: int = MAX_TOKENS) -> list[Token]:
+    """The tokens of `text`, which ends in no space."""
+    if "d" in names.exact and (derivative := _LEIBNIZ.search(text)):
+        raise _refusal("This reads as a derivative.", text, derivative.start())
+    if names.hatted:
+        text = _HAT.sub(lambda hat: f"{hat[hat.lastindex or 0]}hat".ljust(len(hat[0])), text)
+    if "[" in text:
+        text = _SUBSCRIPTED.sub(lambda indexed: _with_subscript(indexed, names), text)
     tokens: list[Token] = []
+    ready = names.ready
+    at = 0
     gap = False
-    for match in _TOKEN.finditer(text):
-        space, number, word, opens, closes, blank, upright, command, index, raised, symbol = (
-            match.groups()
-        )
-        at = match.end(1)
-        gap = gap or bool(space)
-        if symbol in _SYMBOLS:
-            tokens.append((_SYMBOLS[symbol], symbol, at, gap))
-        elif number:
-            tokens.append(("number", number, at, gap))
-        elif word in names.exact:
-            tokens.append((*names.exact[word], at, gap))
-        elif blank:
-            gap = gap or blank[1:2] in ",;: q"
-            continue
-        elif command in _COMMANDS and not index:
-            tokens.append((_COMMANDS[command], command, at, gap))
-        elif word or upright or command:
-            for kind, name in _names(word or upright or command + index, names, text, at):
-                tokens.append((kind, name, at, gap))
+    for space, piece in _PIECES.findall(text):
+        if space:
+            at += len(space)
+            gap = True
+        if piece in ready:
+            kind, word = ready[piece]
+            tokens.append((kind, word, at, gap))
+            gap = False
+        elif len(tokens) > limit:
+            break
+        elif meanings := _meanings(piece, names, text, at):
+            for kind, word in meanings:
+                tokens.append((kind, word, at, gap))
                 gap = False
-        elif opens:
-            tokens += [("function", "abs", at, gap), ("(", "|", at, False)]
-        elif closes:
-            tokens.append((")", "|", at, gap))
-        elif raised:
-            power = unicodedata.normalize("NFKC", raised).replace("−", "-")
-            inner = [(kind, name, at, False) for kind, name, _, _ in tokenize(power, names)[:-1]]
-            tokens += [("^", "^", at, gap), ("{", "", at, False), *inner, ("}", "", at, False)]
-        elif symbol == "√":
-            tokens.append(("function", "sqrt", at, gap))
-        elif symbol in FRACTIONS:
-            tokens.append(("fraction", unicodedata.normalize("NFKC", symbol), at, gap))
         else:
-            raise _refusal(f"“{symbol}” has no meaning here.", text, at)
-        gap = False
-        if len(tokens) > limit:
-            raise Unreadable(f"An expression may have at most {MAX_TOKENS} symbols.", text, at)
+            gap = gap or piece[1:2] in ",;: q"
+        at += len(piece)
+    if len(tokens) > limit:
+        reason = f"An expression may have at most {MAX_TOKENS} symbols."
+        raise Unreadable(reason, text, tokens[limit][2])
     tokens.append(("end", "", len(text), False))
     return tokens
 
 
+def _meanings(piece: str, names: Vocabulary, text: str, at: int) -> list[tuple[str, str]]:
+    """The type and text of each token in a piece that is in no table; none for LaTeX's spacing."""
+    match = _FORM.match(text, at)
+    form = match.lastgroup if match else None
+    if form == "number":
+        _check_number(piece, names, text, at)
+        return [("number", piece)]
+    if form == "word":
+        if piece == "E" and text.startswith(("^", "**"), at + 1) and "e" not in names.variables:
+            return [("constant", "e")]
+        return _names(piece.rpartition(".")[2], names, text, at)
+    if form == "command":
+        return _names(piece[1:], names, text, at)
+    if form == "upright":
+        word = piece.partition("{")[2][:-1].strip()
+        return [("number", word)] if word == "1" else _names(word, names, text, at)
+    if form == "raised":
+        power = unicodedata.normalize("NFKC", piece).replace("−", "-")
+        inner = [token[:2] for token in tokenize(power, names)[:-1]]
+        return [("^", "^"), ("{", ""), *inner, ("}", "")]
+    if form in _FIXED:
+        return _FIXED[form]
+    if piece in FRACTIONS:
+        return [("fraction", unicodedata.normalize("NFKC", piece))]
+    if piece == "." and names.variables and _DOT_PRODUCT.match(text, max(at - 1, 0)):
+        return [("*", piece)]
+    raise _refusal(f"“{piece}” has no meaning here.", text, at)
+
+
+def _with_subscript(indexed: re.Match[str], names: Vocabulary) -> str:
+    """`w[1][2]` as `w12`, where that is a variable, padded so that positions hold."""
+    name = re.sub(r"[\[\], ]", "", indexed[0])
+    return name.ljust(len(indexed[0])) if bare_name(name) in names.exact else indexed[0]
+
+
+def _check_number(number: str, names: Vocabulary, text: str, at: int) -> None:
+    if number[0] == "." and at and _OPERAND_END.match(text, at - 1) and names.variables:
+        raise Unreadable("Is this dot a decimal point or a product? Write 0.5 or *5.", text, at)
+    for letter in "eE":
+        if letter in names.variables and (letter + "+" in number or letter + "-" in number):
+            reason = f"Is this {letter} the variable? Write 2*{letter} - 1 or 2*10^-1."
+            raise Unreadable(reason, text, at)
+
+
 def _names(word: str, names: Vocabulary, text: str, at: int) -> list[tuple[str, str]]:
-    pieces = names.split(bare_name(word))
+    bare = bare_name(word.replace("(", "").replace(")", ""))
+    # Σ is a sum, not a capitalised σ.
+    pieces = None if "Σ" in word and "Sigma" not in names.exact else names.split(bare)
+    if pieces and "log2" in word and ("function", "log2") in pieces[:-1]:
+        raise Unreadable("Write log2(x) or log(2*x), whichever you mean.", text, at)
     if pieces is None:
         allowed = f"The variables are {', '.join(names.variables)}."
         remedy = allowed if names.variables else "A number is wanted."

@@ -1,6 +1,5 @@
 """Fuzzes every answer reader and the answer-file reader: python tests/benchmarks/fuzz.py SECONDS"""
 
-import contextlib
 import random
 import resource
 import sys
@@ -16,6 +15,19 @@ PIECES = [
     *"exp( ln( sin( tanh( max( sqrt abs( sigmoid( relu( step( acosh( log_2 9^9 1e-300 1e99".split(),
     *r"\frac \left| \right| \sqrt[ \begin{bmatrix} \end{bmatrix} \\ \text{ np.array(".split(),
     *["1a: ", "\n2b:", "up", " or ", "none", "A: ", "\n# 1a wants a vector of 3 numbers (", "->"],
+    *[
+        " because ",
+        " where ",
+        " and ",
+        "(rounded)",
+        "about ",
+        "...",
+        "~",
+        " = ",
+        ", dtype=",
+        "w[1]",
+    ],
+    *["\\boxed{", "\\hat ", "**", " steps", "A→", "d", "1,5", "- 1\n", "max(a,", "a/x ", "[x>=0]"],
 ]
 KINDS = [
     *(Numeric(shape) for shape in [(), (1,), (3,), (2, 2)]),
@@ -26,6 +38,7 @@ KINDS = [
     Policy(("A", "B"), ("up", "down")),
     Interval(),
     Formulas((("x", "real"), ("z", "real")), size=2),
+    Formulas(tuple((name, "real") for name in ("a", "x", "d", "e", "w_1", "y_hat"))),
 ]
 KEYS = [Formula(key, {"x": "real", "z": "real", "a": "unit"}) for key in ("0", "σ(40z)", "|x|a")]
 FUNCTIONS = "exp ln sin tan tanh sqrt abs sigmoid relu cosh asinh atanh".split()
@@ -52,9 +65,11 @@ def text(rng):
 
 
 def read(kind, typed):
-    with contextlib.suppress(Unreadable):
+    try:
         entries = kind.read(typed)
-        kind.echo(entries), kind.latex(entries, echo=True)
+    except Unreadable:
+        return
+    kind.echo(entries), kind.latex(entries, echo=True)
 
 
 READERS = [read_answer_file, *(key.check for key in KEYS)]

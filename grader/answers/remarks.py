@@ -1,0 +1,75 @@
+"""Takes the words and decoration off an answer: `I get **0.73** (2 d.p.)` is `0.73`.
+
+Only phrases that cannot change a value are dropped. `3 million` stays, and is refused later.
+"""
+
+import re
+
+from grader.answers.unreadable import Unreadable
+
+_WORDY = re.compile(r"[A-Za-z]{2}(?![A-Za-z(_{])|\.p|boxed|^['\"*`]|[…✓✔]|\.\.\.")
+_LEAD_IN = re.compile(
+    r"(?:(?:(?:the|my) )?(?:final )?(?:answer|ans|result)(?: is\b:?|:)|i (?:get|got|think)\b"
+    r"|it(?: is|'s)\b|(?:therefore|thus|hence|about|around|roughly|approximately|approx)\b[.,]?"
+    r"|ca\.)\s*",
+    re.IGNORECASE,
+)
+_REASON = re.compile(r"(?<=[\s(,])(?:because|since|using|by the|from the|see)\s", re.IGNORECASE)
+_GOES_ON = re.compile(r"\n|=>|[⇒∴]|\b(?:so|then|therefore|thus|hence|but|gives?|get)\b", re.I)
+_CONDITION = re.compile(r"\b(where|when|with|if|for|at|given) \S{1,20} ?=", re.IGNORECASE)
+_PLACES = r"(?:\d\d?|one|two|three|four) ?(?:d\.? ?p|s\.? ?f|decimals?(?: places?)?|sig\.? figs?)"
+_NOTE = (
+    rf"(?:rounded(?: to {_PLACES})?|to {_PLACES}|approx(?:imately)?|exact(?:ly)?|i think"
+    r"|unchanged|no (?:change|update)|chain rule|in total)\.?"
+)
+# `(2dp)` is a note only after a number: in a formula it may be a product.
+_TRAILER = re.compile(
+    rf"(?:\((?:{_NOTE}|\d ?d\.p\.?|(?<=\d \(){_PLACES}\.?|\d decimals?(?: places?)?)\)"
+    rf"|(?<=[\s,]){_NOTE}|[✓✔])\.?$",
+    re.IGNORECASE,
+)
+_TRAILER_LENGTH = 50
+_ELLIPSIS = re.compile(r"(?<=\.\d)(\d{0,40})(?:\.\.\.|…|\\l?dots)")
+_WRAPPED = re.compile(
+    r"\$*\\boxed\{(.*)\}\$*\.?|\*\*([^*].*)\*\*|['`]([^'`]*)['`]|\"([^\"]*)\"", re.S
+)
+
+
+def without_remarks(text: str) -> str:
+    """`text`, which is folded and stripped, down to the answer and its working."""
+    if not _WORDY.search(text):
+        return text
+    for _ in range(2):
+        if (lead := _LEAD_IN.match(text)) and lead.end() < len(text):
+            text = text[lead.end() :]
+    text = _without_reason(text)
+    if trailer := _TRAILER.search(text, max(1, len(text) - _TRAILER_LENGTH)):
+        text = text[: trailer.start()].rstrip(" \t\n,")
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = wrapped[wrapped.lastindex or 0].strip()
+    if "=" in text and (condition := _CONDITION.search(text, 1)):
+        # In `0.25 at x = 1` the last equals sign is not the answer's; in `V at A = 1` it is.
+        before = text[: condition.start()]
+        if condition[1].lower() not in ("for", "at") or re.search(r"[=(^*+-]|\b\d", before):
+            reason = "Give the answer alone, with any definition or value put in."
+            raise Unreadable(reason, text, condition.start())
+    return _ELLIPSIS.sub(r"\1", text)
+
+
+def may_be_remark(option: str) -> bool:
+    return " " in option or bool(_TRAILER.search(" " + option))
+
+
+def _without_reason(text: str) -> str:
+    reason = _REASON.search(text)
+    if not reason:
+        return text
+    answer, rest = text[: reason.start()].rstrip(), text[reason.end() :]
+    if answer.endswith("("):
+        closed_at_end = rest.rstrip(".").endswith(")") and rest.find("(") < rest.find(")")
+        if not closed_at_end:
+            return text  # a note within the working
+        answer = answer[:-1]
+    if _GOES_ON.search(rest):
+        raise Unreadable("Give the answer without the explanation.", text, reason.start())
+    return answer.rstrip(" \t\n,;-")
