@@ -17,6 +17,7 @@ _TIDY = re.compile(rf"{_ROW}|\[{_ROW}(?:, {_ROW})*\]", re.ASCII)
 _LINES = re.compile(r"[;\n]")
 _LINES_AND_COMMAS = re.compile(r"[;\n]|, ")
 _DECIMAL_COMMA = re.compile(r"\d,\d")
+_ZERO_AFTER_COMMA = re.compile(r"\d,0\d")
 _AND = re.compile(r"[,;]? and ")
 _BULLETS = re.compile(r"- [\d.,/]+(?:\n *- [\d.,/]+)+")
 _HEADINGS = re.compile(r"[,;\s]+")
@@ -107,6 +108,8 @@ def _read_cells(
     failure: Unreadable | None = None
     for rows in lists.readings(text):
         usual = usual or rows
+        if _splits_decimals(text, rows):
+            continue
         if fitting := _fit(rows, shape, transposed):
             try:
                 return _numbers(fitting, whole, plain)
@@ -115,6 +118,8 @@ def _read_cells(
     if failure:
         raise failure
     cells = [cell for row in usual for cell in row]
+    if len(cells) == size and _splits_decimals(text, usual):
+        raise Unreadable(f"{_wanted(shape)}. Write decimals with a point, as in [1.5, 2].")
     if len(cells) > MAX_ENTRIES:
         raise Unreadable(f"{_wanted(shape)}, and this has {len(cells):,}.")
     found = f"{len(cells)}"
@@ -124,6 +129,14 @@ def _read_cells(
     if len(cells) > size and _DECIMAL_COMMA.search(text):
         reason += " If a comma is a decimal comma, part the entries with semicolons: 1,5; 2."
     raise WrongSize(reason, _numbers(cells, whole, plain))
+
+
+def _splits_decimals(text: str, rows: lists.Rows) -> bool:
+    """Whether `rows` has cut the likes of `0,05` or `1,5; 2` at a decimal comma."""
+    if not _DECIMAL_COMMA.search(text) or any("," in cell for row in rows for cell in row):
+        return False
+    ragged = ";" in text and len(set(map(len, rows))) > 1
+    return ragged or bool(_ZERO_AFTER_COMMA.search(text))
 
 
 def _wanted(shape: tuple[int, ...]) -> str:

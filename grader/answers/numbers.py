@@ -11,6 +11,7 @@ from grader.answers.unreadable import MAX_MAGNITUDE, Unreadable
 _DECIMAL = re.compile(r"[+-]?(?:\d{1,30}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d)?", re.ASCII)
 # Forms in which a mark can only be a thousands separator.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{3}){2,}|(?:,\d{3})+\.\d+|(?:'\d{3})+)")
+_GROUPED_BY_SPACES = re.compile(r"[+-]?[1-9]\d{0,2}(?: \d{3})+[.,]\d+")
 _GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:\.\d{3}){2,}|(?:\.\d{3})+,\d+)")
 _GROUPED_WHOLE = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,|\{,\}| |\\,|_|\.(?!000$))\d{3})+")
 _UNIT = re.compile(
@@ -21,6 +22,8 @@ _UNIT = re.compile(
 )
 # Arithmetic to the grammar, but seldom meant as that.
 _TWO_READINGS = (
+    (re.compile(r"\d\.\(\d+\)$"), "Write a recurring decimal as a fraction, or round it."),
+    (re.compile(r"^\[-?\d+,\d+\]$"), "One value is wanted here, not a list."),
     (re.compile(r"\d(?: e[+-]|e [+-]|e[+-] )\d"), "Write a power of ten without spaces: 1.5e-3."),
     (re.compile(r"\.\d+ ?[*x] ?10-\d+$"), "Is this a power of ten? Write 1.5e-3 or 1.5*10^-3."),
     (re.compile(r"\d \+- ?[\d.,]+$"), "Give one value, without a margin."),
@@ -43,6 +46,8 @@ def read_number(text: str, whole: bool = False, plain: bool = False) -> float:
         text = re.sub("[,']", "", text)
     elif _GROUPED_BY_POINTS.fullmatch(text):
         text = text.replace(".", "").replace(",", ".")
+    elif _GROUPED_BY_SPACES.fullmatch(text):
+        text = text.replace(" ", "").replace(",", ".")
     tree = parse(text)
     _refuse_two_readings(text)
     if plain and not _is_plain(tree):

@@ -67,6 +67,9 @@ _LEIBNIZ = re.compile(r"frac\s*\{\s*d[^{}+-]{0,9}\}\s*\{\s*d\s*[^\W\d]|\bd\w{0,9
 _SUBSCRIPTED = re.compile(r"(?<![^\W\d])[^\W\d]{1,9}(?:\[\d{1,2}(?:, ?\d{1,2})?\]){1,2}")
 _DOT_PRODUCT = re.compile(r"[\w)]\.(?:[^\W\d]|\()| \. \S")
 _OPERAND_END = re.compile(r"[^\W\d]|[)\]]")
+_INDICATOR = re.compile(
+    r"(?:\\math(?:bb|bf)\{[1I]\}_?|(?<![\w.^/])(?:1_|I_?))(?=[(\[{][^()\[\]{}<>]{1,40}[<>])"
+)
 _HAT = re.compile(r"\\(?:wide)?hat ?(?:\{(\w)\}|(\w))|(\w)\u0302")
 _MAX_WORD = 60
 # `ln2` is ln(2), whereas `x2` may be a subscript or a power that lost its place.
@@ -124,6 +127,8 @@ def tokenize(text: str, names: Vocabulary, limit: int = MAX_TOKENS) -> list[Toke
         raise _refusal("This reads as a derivative.", text, derivative.start())
     if names.hatted:
         text = _HAT.sub(lambda hat: f"{hat[hat.lastindex or 0]}hat".ljust(len(hat[0])), text)
+    if ">" in text or "<" in text:
+        text = _INDICATOR.sub(lambda mark: _without_mark(mark, names), text)
     if "[" in text:
         text = _SUBSCRIPTED.sub(lambda indexed: _with_subscript(indexed, names), text)
     tokens: list[Token] = []
@@ -181,6 +186,11 @@ def _meanings(piece: str, names: Vocabulary, text: str, at: int) -> list[tuple[s
     if piece == "." and names.variables and _DOT_PRODUCT.match(text, max(at - 1, 0)):
         return [("*", piece)]
     raise _refusal(f"“{piece}” has no meaning here.", text, at)
+
+
+def _without_mark(mark: re.Match[str], names: Vocabulary) -> str:
+    """Blanks the `I` of `I(z > 0)` and the `1_` of `1_{z > 0}`: the brackets say it all."""
+    return mark[0] if "I" in mark[0] and "i" in names.any_case else " " * len(mark[0])
 
 
 def _with_subscript(indexed: re.Match[str], names: Vocabulary) -> str:

@@ -78,6 +78,8 @@ READINGS = [
     ),
     (LETTERS, (1, 0, 1), "A & C¦a), c)¦A, and C.¦Answer: A, C¦A and C because B = 0¦{A, C}"),
     (Choices(("fast", "exact")), (1, 1), "fast, exact¦Fast and exact."),
+    (NUMBER, (1000.5,), "1 000,5¦1\u202f000.5"),
+    (FORMULA, ("b*step(a - 0)",), "b I(a>0)¦b*1_{a>0}¦b\\mathbb{1}_{a > 0}¦b·I[a>0]"),
     (LETTERS, (1, 1, 1), "All.¦abc¦A B C"),
     (POLICY, (("up",), ("right",)), "A→up, B→right¦A → up; B → right¦A - up, B - right¦⬆️➡️¦⬆️ ➡️"),
     (
@@ -109,7 +111,8 @@ REFUSALS = [
     (Numeric((2,), plain=True), "0.5*[2, 4]"),
     (WEIGHTS, "w0 = 1, w0 = 2, w1 = 3¦w = (1, 2), b = 3"),
     (FORMULA, "a:b¦a : 2"),
-    (NUMBER, "ln(4):2"),
+    (NUMBER, "ln(4):2¦0.(3)¦[1,2]"),
+    (VECTOR, "1,5; 2¦0,05, 1"),
     (PAIR, "(1)" * 3000),
     (YES_NO, "not yes¦maybe¦yes if x = no"),
     (POLICY, "A: up¦A: up, A: down¦up up up"),
