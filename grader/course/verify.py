@@ -104,7 +104,9 @@ def _try_variants(
         for mistake in dict.fromkeys(name for named in listed.values() for name in named):
             result.mistakes[mistake] = result.mistakes.get(mistake, 0) + 1
         for guess, typed in (guessed_answers(variant) | {"classmate": (keys or [{}])[-1]}).items():
-            scores[guess] += _score(variant, mark_question(exercise, variant, typed)) / count
+            scores[guess] += (
+                _score(variant, mark_question(exercise, variant, typed, replay=replay)) / count
+            )
         questions.append(msgspec.json.encode(variant.givens))
         keys.append({part.step: part.answer for part in variant.parts})
 
@@ -127,7 +129,7 @@ def _marking_problems(
     replay: Replay, variant: Variant, listed: Mistakes, seed: int
 ) -> Iterator[str]:
     def lost(typed: Mapping[str, str], who: str, excused: str = "") -> Iterator[str]:
-        marks = mark_question(replay.exercise, variant, typed)
+        marks = mark_question(replay.exercise, variant, typed, replay=replay)
         for part, mark in zip(variant.parts, marks, strict=True):
             if part.step != excused and part.step in typed and mark.share < 1:
                 yield f"{who} loses {part.step}, typing {typed[part.step]}: {mark.feedback}"
@@ -144,7 +146,8 @@ def _marking_problems(
             yield f"the blank answer file cannot describe {part.step}"
         for mistake, entries in listed[part.step].items():
             text = part.kind.write(entries)
-            mark = mark_question(replay.exercise, variant, key | {part.step: text})[index]
+            typed = {p.step: key[p.step] for p in variant.parts[:index]} | {part.step: text}
+            mark = mark_question(replay.exercise, variant, typed, replay=replay)[index]
             if mark.mistake != mistake:
                 called = mark.mistake or f"{mark.status} ({mark.feedback})"
                 yield f"the mistake {mistake} at {part.step}, {text}, is called {called}"

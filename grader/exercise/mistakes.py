@@ -38,10 +38,9 @@ def is_finite(entries: Entries) -> bool:
 
 def slipped_steps(replay: Replay, parts: Sequence[Part], plain: Work) -> dict[str, dict[str, Step]]:
     """For each step, the mistakes that change it when every earlier answer is right."""
-    keys = {part.step: part.key for part in parts}
     found: dict[str, dict[str, Step]] = {part.step: {} for part in parts}
     for mistake in replay.possible_mistakes(plain.consulted):
-        steps = replay.run(mistake=mistake, handed=keys, until=parts[-1].step).steps
+        steps = replay.slipped(mistake, parts).steps
         for part in parts:
             step = steps.get(part.step)
             if step and (step.judge or step.entries != part.key) and is_finite(step.entries):

@@ -1,6 +1,6 @@
 """Runs an exercise's solve function again, with one thing changed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from grader.answers.kinds import Entries
 from grader.exercise.conventions import Conventions
 from grader.exercise.givens import build
-from grader.exercise.model import Exercise, Variant
+from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.work import Finished, Rounding, Work
 
 
@@ -29,6 +29,7 @@ class Replay:
         self.conventions = conventions
         self.decimals = decimals
         self.derivatives = derivatives
+        self._slipped: dict[str, Work] = {}
 
     @classmethod
     def of(cls, exercise: Exercise[Any], variant: Variant) -> "Replay":
@@ -73,6 +74,13 @@ class Replay:
         with np.errstate(all="ignore"), suppress(Finished, *dead_ends):
             self.exercise.solve(self.givens, work)
         return work
+
+    def slipped(self, mistake: str, parts: Sequence[Part]) -> Work:
+        """Each step as `mistake` makes it when every earlier answer is right."""
+        if mistake not in self._slipped:
+            keys = {part.step: part.key for part in parts}
+            self._slipped[mistake] = self.run(mistake=mistake, handed=keys, until=parts[-1].step)
+        return self._slipped[mistake]
 
     def possible_mistakes(self, consulted: Iterable[str]) -> Iterator[str]:
         """In order of precedence: the slips that a run asked about, and other conventions."""

@@ -94,7 +94,8 @@ class Work:
         self.inexact = 0
         self.steps: dict[str, Step] = {}
         self.shown: dict[str, Any] = {}
-        self.consulted: set[str] = set()
+        # Each mistake asked about, with the number of steps that came before and so escape it.
+        self.consulted: dict[str, int] = {}
         self.unmet: list[str] = []
         self.roundable = False
 
@@ -105,7 +106,7 @@ class Work:
 
     def slips(self, mistake: str) -> bool:
         """True in the one replay that makes this named mistake."""
-        self.consulted.add(mistake)
+        self.consulted.setdefault(mistake, len(self.steps))
         return mistake == self._slip
 
     def convention(self, name: str) -> Any:

@@ -29,9 +29,16 @@ def mark_question(
     variant: Variant,
     typed: Mapping[str, str],
     credit: Credit = _FULL_CREDIT,
+    replay: Replay | None = None,
 ) -> list[Mark]:
-    """A mark for each of the variant's parts. `typed` is by step name. Never raises."""
-    return _Marker(exercise, variant, credit).mark_all(typed)
+    """A mark for each of the variant's parts. `typed` is by step name. Never raises.
+
+    To mark one variant many times, pass its `replay`, which remembers the mistakes.
+    """
+    marker = _Marker(exercise, variant, credit)
+    if replay:
+        marker.replay = replay
+    return marker.mark_all(typed)
 
 
 class _Marker:
@@ -39,7 +46,7 @@ class _Marker:
         self.exercise, self.variant, self.credit = exercise, variant, credit
         self.answers: dict[str, Entries] = {}
         self.last = ""
-        self.runs: dict[tuple[str, bool], Work] = {}
+        self.runs: dict[str, Work] = {}
         # What the parts marked so far have shown.
         self.earlier: dict[str, Entries] = {}
         self.slipped = False
@@ -181,23 +188,31 @@ class _Marker:
 
     def named(self, part: Part, answer: Entries) -> Mark | None:
         """The mistake that gives `answer`, from the student's own values or from the key's."""
-        names = list(self.replay.possible_mistakes(self.own.consulted))
+        steps, consulted = list(self.own.steps), self.own.consulted
+        position = steps.index(part.step) if part.step in steps else len(steps)
+        names = list(self.replay.possible_mistakes(consulted))
         names.sort(key=lambda name: name not in self.charged)
         bases = (True, False) if self.slipped else (False, True) if self.departed else (False,)
+        tried = {part.key}
         for from_own in bases:
             for name in names:
+                if consulted.get(name, 0) > position:
+                    continue
                 step = self.slip(name, from_own).steps.get(part.step)
-                if step and fits(part, answer, step, self.variant.decimals):
-                    return self.charge(part, answer, name, self.exercise.feedback[name])
+                if step and (step.judge or step.entries not in tried):
+                    tried.add(step.entries)
+                    if fits(part, answer, step, self.variant.decimals):
+                        return self.charge(part, answer, name, self.exercise.feedback[name])
         return None
 
     def slip(self, mistake: str, from_own: bool) -> Work:
-        if (mistake, from_own) not in self.runs:
-            handed = self.answers if from_own else {p.step: p.key for p in self.variant.parts}
-            self.runs[mistake, from_own] = self.replay.run(
-                mistake=mistake, handed=handed, from_student=from_own, until=self.last
+        if not from_own:
+            return self.replay.slipped(mistake, self.variant.parts)
+        if mistake not in self.runs:
+            self.runs[mistake] = self.replay.run(
+                mistake=mistake, handed=self.answers, from_student=True, until=self.last
             )
-        return self.runs[mistake, from_own]
+        return self.runs[mistake]
 
     def too_few_decimals(self, part: Part, answer: Entries, target: Entries) -> Mark | None:
         decimals = self.variant.decimals
