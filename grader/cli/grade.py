@@ -64,13 +64,17 @@ def command(
     Example:
       grader grade hw3 submissions.zip --out results
     """
+    from grader.course.files import check_replaceable
     from grader.course.results import json_lines
 
     if fail_under is not None and math.isnan(fail_under):
         raise click.UsageError("--fail-under takes a number from 0 to 100.")
     forms = formats_in(formats)
-    if out and out.resolve().is_relative_to(folder.resolve() / "students"):
-        raise click.UsageError("The students folder is handed out. Give another --out.")
+    for option, path in (("--out", out), ("--junit", junit)):
+        if path and path.resolve().is_relative_to(folder.resolve() / "students"):
+            raise click.UsageError(f"The students folder is handed out. Give another {option}.")
+    if junit:
+        check_replaceable(junit, "--junit", ".xml")
     results = grader.grade_class(
         folder, submissions, accept_keys=accept_keys, progress=progress_line("Marked"), jobs=jobs
     )

@@ -36,15 +36,13 @@ def command(
     Example:
       grader gradebook hw3 submissions.zip --platform canvas --template grades.csv --out upload.csv
     """
-    from grader import InputError, grade_class, write_gradebook
+    from grader import grade_class, write_gradebook
     from grader.course.record import Record
     from grader.platforms.destination import check_destination
 
     notes: list[str] = []
     with Record(folder) as record:
-        check_destination(record, out)
-        if out.resolve() in [path.resolve() for path in (*submissions, template) if path]:
-            raise InputError("This is one of the inputs. Give --out another name.", out)
+        check_destination(record, out, inputs=[*submissions, template])
         results = grade_class(folder, submissions, progress=progress_line("Marked"), jobs=0)
         data = write_gradebook(
             record, results.grades, platform, template, column, zero_missing, notes.append

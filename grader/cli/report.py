@@ -21,12 +21,14 @@ def command(folder: Path, submissions: tuple[Path, ...], out: Path | None) -> No
     Example:
       grader report hw3 submissions.zip --out report.html
     """
+    from grader.course.files import check_replaceable
     from grader.course.record import Record
     from grader.platforms.destination import check_destination
 
     out = out or folder / "instructor" / "report.html"
     with Record(folder) as record:
-        check_destination(record, out)
+        check_destination(record, out, inputs=submissions)
+        check_replaceable(out, "--out", ".html")
         results = grader.grade_class(folder, submissions, progress=progress_line("Marked"), jobs=0)
         page = grader.class_report(record, results.grades)
     warn([f"{file}: {reason}" for file, reason in results.unmatched], "Not marked")

@@ -13,7 +13,7 @@ from grader.course.papers import marked_paper
 from grader.course.parallel import Progress, map_chunks
 from grader.course.record import Record
 from grader.errors import InputError
-from grader.render.formats import write_paper
+from grader.render.formats import FORMATS, write_paper
 
 
 def write_feedback(
@@ -47,7 +47,9 @@ def _write_chunk(
         released = is_released(record) and not still_working
         try:
             paper = marked_paper(record, grade)
-            for form in formats:
+            # A page left from an earlier run would keep old marks, or keys since held back.
+            earlier = [form for form in FORMATS if (folder / f"{student.folder}.{form}").exists()]
+            for form in dict.fromkeys([*formats, *earlier]):
                 pages = write_paper(
                     paper, "released" if released else "feedback", form, student.folder
                 )

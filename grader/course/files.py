@@ -38,6 +38,15 @@ def decode(data: bytes) -> str | None:
     return None if best is None else str(best)
 
 
+def check_replaceable(path: Path, option: str, suffix: str) -> None:
+    """A report replaces only its like: a slip such as `--junit answers/*` must cost no file."""
+    if path.suffix.lower() != suffix and path.is_file():
+        with path.open("rb") as file:
+            if file.read(1) not in (b"<", b""):
+                reason = "This is not an earlier report, so it is not replaced."
+                raise InputError(f"{reason} Give {option} a name that ends in {suffix}.", path)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """Writes a UTF-8 file that appears whole or not at all."""

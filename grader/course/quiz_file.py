@@ -13,12 +13,14 @@ import msgspec
 from msgspec import inspect, structs
 
 from grader.answers.answer_file import read_label
+from grader.answers.unreadable import Unreadable
 from grader.course.files import decode, read_bytes
 from grader.course.quiz import Question, Quiz
 from grader.course.toml_lines import Place, line_of
 from grader.errors import ExerciseError, InputError, suggest
 from grader.exercise.bank import exercise_ids, load_exercise
 from grader.exercise.conventions import resolve_conventions
+from grader.exercise.model import Variant
 from grader.exercise.variants import make_variant
 
 MAX_QUIZ_BYTES = 2_000_000
@@ -179,7 +181,7 @@ class QuizFile:
                 exercise = load_exercise(name, self.path.parent)
             # A trial draw, so that nothing is written for a question that cannot be issued.
             with self._at(*place, "givens" if entry.givens else "decimals"):
-                make_variant(exercise, "trial", self.quiz.request(entry))
+                _check_answerable(make_variant(exercise, "trial", self.quiz.request(entry)))
 
     def _check_dropped(self) -> None:
         labels = []
@@ -209,6 +211,18 @@ def read_due(text: str) -> datetime:
     except ValueError:
         message = f"Cannot read the date {text[:40]!r}. Write it as 2027-02-01T23:59:00."
         raise InputError(message) from None
+
+
+def _check_answerable(variant: Variant) -> None:
+    """Refuses a question whose own key would be unreadable, since nobody could earn its marks."""
+    for part in variant.parts:
+        try:
+            part.kind.read(part.answer)
+        except Unreadable as error:
+            raise InputError(
+                f"Nobody could answer {part.step} of {variant.exercise}, since its own key cannot "
+                f"be read. {error} Use smaller givens, or plainer names."
+            ) from None
 
 
 def _syntax_remedy(reason: str, line: str) -> str:

@@ -160,7 +160,8 @@ class Record:
         found = self.matching(alias)
         if len(found) != 1:
             remedy = suggest(alias, [student.id for student in found or self.students()])
-            raise InputError(f"{alias} names {len(found) or 'no'} students of this quiz; {remedy}")
+            who = f"{len(found)} students" if found else "no student"
+            raise InputError(f"{alias} matches {who} of this quiz; {remedy}")
         return found[0]
 
     def store_student(self, student: Student) -> None:

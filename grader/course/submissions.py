@@ -1,6 +1,7 @@
 """Turns what was handed in into attempts. Whatever cannot be used is reported, with the reason."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, groupby
 from pathlib import Path
@@ -12,7 +13,7 @@ from grader.course.owners import Owners, uploader_of
 from grader.course.parallel import map_chunks
 from grader.course.record import Attempt, Record
 from grader.course.tables import read_table
-from grader.course.uploads import TABLE_SUFFIXES, Upload, find_uploads
+from grader.course.uploads import HEAD_BYTES, TABLE_SUFFIXES, Upload, find_uploads
 from grader.errors import InputError
 
 # One for each process, so that its indexes of the roster are built once.
@@ -56,6 +57,9 @@ def _read_upload(owners: Owners, upload: Upload) -> Iterator[Attempt | Unmatched
             yield from read_answer_table(owners, upload.source, rows)
             return
 
+    if problem and not sheet.student:  # a file over the limits still says whose it is
+        with suppress(InputError):
+            sheet.student = open_sheet(upload.data[:HEAD_BYTES], name).student
     student, note, late = owners.of_file(upload.parts, sheet.student)
     other_quiz = wrong_quiz(owners.record, sheet.quiz)
     problem = other_quiz or problem

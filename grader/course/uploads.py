@@ -5,6 +5,7 @@ import os
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,13 +20,19 @@ MAX_ARCHIVE_BYTES = 2_000_000_000
 MAX_INNER_FILES = 100
 MAX_INNER_BYTES = 5_000_000
 
+# Enough of a file that is too large to hold its `student:` line.
+HEAD_BYTES = 2_000
+
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _LITTER = re.compile(r"\.(?!\.?$).*|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*")
 _HANDED_OUT = re.compile(r"sheet(\.(html|pdf|tex|md)|-.*\.(svg|png|pdf))")
 
 
 class Upload(NamedTuple):
-    """`source` names it for people. `parts` are the folders that may name its owner, then it."""
+    """`source` names it for people. `parts` are the folders that may name its owner, then it.
+
+    With a `problem`, `data` is at most the start of the file.
+    """
 
     source: str
     parts: tuple[str, ...]
@@ -102,7 +109,10 @@ def _file(path: Path, parts: tuple[str, ...], limit: int) -> Upload:
     try:
         return Upload(str(path), parts, read_bytes(path, limit))
     except InputError as error:
-        return Upload(str(path), parts, problem=str(error).removeprefix(f"{path}: "))
+        head = b""
+        with suppress(OSError), path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+        return Upload(str(path), parts, head, str(error).removeprefix(f"{path}: "))
 
 
 def _outer_archive(path: Path, parts: tuple[str, ...]) -> Iterator[Upload]:
@@ -120,7 +130,7 @@ def _archive(file: Path | io.BytesIO, whole: Upload, files: int, size: int) -> I
     with archive:
         members = [(member, _parts(member)) for member in archive.infolist() if not member.is_dir()]
         members = [(m, parts) for m, parts in members if not any(map(_LITTER.fullmatch, parts))]
-        # What is over its own limit is never read.
+        # Of what is over its own limit, only the start is read.
         read = sum(m.file_size for m, parts in members if m.file_size <= _limit(parts[-1]))
         if not 0 < len(members) <= files or read > size:
             limits = f"A zip here must hold 1 to {files:,} files, and at most {size:,} bytes."
@@ -132,7 +142,8 @@ def _archive(file: Path | io.BytesIO, whole: Upload, files: int, size: int) -> I
                 continue
             upload = Upload("/".join([whole.source, *parts]), (*whole.parts, *parts))
             upload = _member(archive, member, upload)
-            if isinstance(file, Path) and upload.data and parts[-1].lower().endswith(".zip"):
+            is_zip = upload.data and not upload.problem and parts[-1].lower().endswith(".zip")
+            if isinstance(file, Path) and is_zip:
                 inner = io.BytesIO(upload.data)
                 yield from _archive(inner, upload, MAX_INNER_FILES, MAX_INNER_BYTES)
             else:
@@ -144,14 +155,15 @@ def _parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, upload: Upload) -> Upload:
-    limit = _limit(member.filename)
+    limit, size = _limit(member.filename), member.file_size + 1
     if member.file_size > limit:
-        return upload._replace(problem=f"The file is larger than the limit of {limit:,} bytes.")
+        upload = upload._replace(problem=f"The file is larger than the limit of {limit:,} bytes.")
+        size = HEAD_BYTES
     # Other methods unpack a whole block at once, whatever size the member claims.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return upload._replace(problem="The zip uses a rare compression. Unpack it first.")
     try:
         with archive.open(member) as file:
-            return upload._replace(data=file.read(member.file_size + 1))
+            return upload._replace(data=file.read(size))
     except Exception:  # zipfile passes on whatever its decompressor and decrypter raise
         return upload._replace(problem="It is damaged, or has a password. Download the zip again.")

@@ -1,13 +1,18 @@
 """Where a file of keys or marks may be written."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from grader.course.record import Record
 from grader.errors import InputError
 
 
-def check_destination(record: Record, out: Path, is_folder: bool = False) -> None:
+def check_destination(
+    record: Record, out: Path, is_folder: bool = False, inputs: Iterable[Path | None] = ()
+) -> None:
     place, folder = out.resolve(), record.folder.resolve()
+    if place in [path.resolve() for path in inputs if path]:
+        raise InputError("This is one of the inputs. Give --out another name.", out)
     if place.is_relative_to(folder / "students"):
         raise InputError("This folder is handed to students. Give --out another place.", out)
     if place in (folder, record.path.resolve()):

@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -67,3 +68,15 @@ def test_a_bad_quiz_writes_nothing(classroom):
     result = classroom.run("generate", "q.toml", "--students", "1", "--out", "hw3", status=2)
     assert "[[question]]" in result.stderr
     assert not Path("hw3").exists()
+
+
+def test_a_key_too_long_to_type_is_refused_but_can_be_solved(classroom):
+    signal = [-1234.125] * 990
+    quiz = classroom.quiz(
+        questions=f'{ONE}givens = {{ signal = {signal}, kernel = [1], padding = "valid" }}'
+    )
+    with pytest.raises(InputError, match=r"line 5: Nobody could answer output .* 10,000"):
+        read_quiz(quiz)
+    givens = [f"--given=signal={signal}", "--given=kernel=[1]", '--given=padding="valid"']
+    solved = json.loads(classroom.run("solve", "conv.1d", *givens, "--json").stdout)
+    assert solved["steps"]["output"] == signal

@@ -1,0 +1,56 @@
+"""Slips at the command line must cost no file, no submission and no key."""
+
+from pathlib import Path
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ("grade", "hw3", "--junit", "in/a.txt", "in/b.txt"),
+        ("grade", "hw3", "in", "--junit", "hw3/instructor/record.sqlite"),
+        ("check", "in/a.txt", "--junit", "in/a.txt"),
+        ("report", "hw3", "--out", "in/a.txt", "in/b.txt"),
+    ],
+)
+def test_a_report_replaces_no_other_file(classroom, args):
+    classroom.issue()
+    classroom.answers("in/a.txt", "jdoe")
+    classroom.answers("in/b.txt", "sam")
+    assert "not replaced" in classroom.run(*args, status=2).stderr
+    rows, _ = classroom.grade("in")
+    assert rows["JDoe"]["score"] == rows["sam"]["score"] == 4
+
+
+def test_a_report_replaces_an_earlier_one_but_stays_out_of_the_handout(classroom):
+    classroom.issue()
+    classroom.run("grade", "hw3", "--junit", "report")
+    classroom.run("grade", "hw3", classroom.answers("a.txt", "sam"), "--junit", "report")
+    assert 'name="1a"' in Path("report").read_text()
+    classroom.run("grade", "hw3", "--junit", "hw3/students/marks.xml", status=2)
+    assert not Path("hw3/students/marks.xml").exists()
+
+
+@pytest.mark.parametrize("body", ["1a: " + "1" * 1_100_000, "\n" * 21_000], ids=["bytes", "lines"])
+@pytest.mark.parametrize("named", ["in/big.txt", "in", "in.zip"])
+def test_a_file_over_the_limits_is_unreadable_not_missing(classroom, body, named):
+    classroom.issue()
+    big = Path(classroom.answers("in/big.txt", "sam", body))
+    classroom.zip("in.zip", {"big.txt": big.read_bytes()})
+    rows, unmatched = classroom.grade(named)
+    assert (rows["sam"]["status"], unmatched) == ("unreadable", {})
+
+
+def test_holding_keys_back_rewrites_feedback_of_every_format(classroom):
+    classroom.issue()
+    grade = ("grade", "hw3", classroom.answers("a.txt", "sam", "1a: 9 9 9 9"), "--out", "results")
+    page = Path("results/feedback/sam.md")
+    classroom.run(*grade, "--format", "md")
+    held = page.read_text()
+    classroom.run("release", "hw3")
+    classroom.run(*grade, "--format", "md")
+    assert page.read_text() != held
+    classroom.run("release", "hw3", "--undo")
+    classroom.run(*grade)
+    assert page.read_text() == held
