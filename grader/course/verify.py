@@ -36,7 +36,7 @@ _ENOUGH = 20
 
 @dataclass
 class Verification:
-    """`distinct` and `commonest` are shares of up to 300 variants at medium difficulty.
+    """Figures are over the first 300 variants; `distinct` and `commonest` at medium difficulty.
 
     `guesses` holds each effortless sheet's mean score at its best difficulty, and `classmate`
     that of another variant's key.
@@ -84,6 +84,7 @@ def _try_variants(
     scores: defaultdict[str, float] = defaultdict(float)
     questions: list[bytes] = []
     keys: list[dict[str, str]] = []
+    size = min(count, _CLASS_SIZE)
     for seed in range(count):
         try:
             with blamed_on(exercise):
@@ -103,9 +104,11 @@ def _try_variants(
         result.variants += 1
         for mistake in dict.fromkeys(name for named in listed.values() for name in named):
             result.mistakes[mistake] = result.mistakes.get(mistake, 0) + 1
+        if seed >= _CLASS_SIZE:
+            continue
         for guess, typed in (guessed_answers(variant) | {"classmate": (keys or [{}])[-1]}).items():
             scores[guess] += (
-                _score(variant, mark_question(exercise, variant, typed, replay=replay)) / count
+                _score(variant, mark_question(exercise, variant, typed, replay=replay)) / size
             )
         questions.append(msgspec.json.encode(variant.givens))
         keys.append({part.step: part.answer for part in variant.parts})
@@ -114,9 +117,8 @@ def _try_variants(
     for guess, score in scores.items():
         result.guesses[guess] = max(score, result.guesses.get(guess, 0))
     if request.difficulty == "medium" and not result.distinct:
-        size = min(count, _CLASS_SIZE)
-        result.distinct = len(set(questions[:size])) / size
-        result.commonest = max(Counter(map(str, keys[:size])).values()) / size
+        result.distinct = len(set(questions)) / size
+        result.commonest = max(Counter(map(str, keys)).values()) / size
         result.classmate = classmate
 
 
