@@ -20,6 +20,7 @@ _DECIMAL_COMMA = re.compile(r"\d,\d")
 _ZERO_AFTER_COMMA = re.compile(r"\d,0\d")
 _AND = re.compile(r"[,;]? and ")
 _BULLETS = re.compile(r"- [\d.,/]+(?:\n *- [\d.,/]+)+")
+_DIMENSIONS = re.compile(r"\d{1,15}(?: ?(?:[xX*]|\\times) ?\d{1,15})+")
 _HEADINGS = re.compile(r"[,;\s]+")
 _MATLAB_SCALE = re.compile(r"(1\.0e[+-]\d\d) \* *\n")
 # These two match text whose brackets are masked.
@@ -48,6 +49,10 @@ def read_array(
     if len(names) > 1 and (cells := _under_heading(text, names)):
         return _numbers(cells, whole, plain)
     text, transposed = lists.undress(labelled.without_title(text, names))
+    if size > 2 and len(text) == size and not text.strip("01"):  # a truth table as a bit string
+        return tuple(map(float, text))
+    if whole and _DIMENSIONS.fullmatch(text) and len(sides := re.findall(r"\d+", text)) == size:
+        return tuple(map(float, sides))
     if _BULLETS.fullmatch(text):
         raise Unreadable("Are these dashes minus signs? Write -1 with no space, or leave them out.")
     if size > 1 and not plain and (scaled := _scaled(text)):
@@ -171,6 +176,8 @@ def _named_columns(text: str, names: Sequence[str]) -> list[str]:
 
 def _named_cells(text: str, names: Sequence[str]) -> list[str]:
     given = list(labelled.pairs(text))
+    if len(given) < len(names):
+        given = labelled.by_state(given, names)
     known = set(map(labelled.name_key, names))
     numbered = labelled.counts_up([label for label, _ in given])
     try:

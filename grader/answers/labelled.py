@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from grader.answers.lists import cut, mask, unwrap
+from grader.answers.lists import cut, mask, readings, unwrap
 from grader.answers.spelling import bare_name
 from grader.answers.unreadable import Unreadable
 
@@ -13,6 +13,7 @@ _BETWEEN = re.compile(r"[;\n\t]|,(?!\d+ *(?:[,;\n\t]|$))|(?<!\d),")
 _CALL = re.compile(r"[^(\[]{1,12}[(\[](.*)[)\]]", re.DOTALL)
 _SPACED_PAIR = re.compile(r"\S*[^\s+*/^-]( +)[^\s+*/^-]\S*")
 _NUMBER_AND_LABEL = re.compile(r"-?\d+,\d+(,? +)[^\W\d][^\s,;]*")
+_SLOPE = re.compile(r"(?:[d∂] ?\w{1,5} ?/ ?)?[d∂] ?(\w{1,20})")
 _NOISE = re.compile(r"[\s\"'()\[\]]")
 
 
@@ -61,9 +62,7 @@ def in_order(given: Sequence[tuple[str, str]], names: Sequence[str]) -> list[str
     places |= {name: index for index, name in enumerate(names) if places[name_key(name)] is None}
     values: dict[int, str] = {}
     for label, value in given:
-        call = _CALL.fullmatch(label)
-        spellings = [label, name_key(label), name_key(call[1]) if call else ""]
-        place = next((places[s] for s in spellings if places.get(s) is not None), None)
+        place = next((places[s] for s in _spellings(label) if places.get(s) is not None), None)
         if place is None:
             raise Unreadable(f"“{label[:40]}” is not one of: {'; '.join(names)}.")
         if values.setdefault(place, value) != value:
@@ -71,6 +70,30 @@ def in_order(given: Sequence[tuple[str, str]], names: Sequence[str]) -> list[str
     if missing := [name for index, name in enumerate(names) if index not in values]:
         raise Unreadable(f"{len(names)} entries are wanted. Missing: {'; '.join(missing)}.")
     return [values[index] for index in range(len(names))]
+
+
+def _spellings(label: str) -> Iterator[str]:
+    """`label`, and the name within `V(A)`, `Q(s, left)` or `df/dx`."""
+    yield label
+    yield name_key(label)
+    if call := _CALL.fullmatch(label):
+        yield name_key(call[1])
+        yield name_key(call[1].rpartition(",")[2])
+    if slope := _SLOPE.fullmatch(label):
+        yield name_key(slope[1])
+
+
+def by_state(given: Sequence[tuple[str, str]], names: Sequence[str]) -> list[tuple[str, str]]:
+    """Spreads each row such as `A: 1, 2` over the names (A, left) and (A, right)."""
+    rows: dict[str, list[str]] = {}
+    for name in names:
+        rows.setdefault(name_key(name.rpartition(",")[0]), []).append(name)
+    spread: list[tuple[str, str]] = []
+    for label, value in given:
+        row = rows.get(name_key(label), [])
+        cells = next((r[0] for r in readings(unwrap(value)) if r and len(r[0]) == len(row)), None)
+        spread += zip(row, cells, strict=True) if cells else [(label, value)]
+    return spread
 
 
 def counts_up(labels: Sequence[str]) -> bool:
