@@ -16,7 +16,7 @@ _GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:\.\d{3}){2,}|(?:\.\d{3}
 _GROUPED_WHOLE = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,|\{,\}| |\\,|_|\.(?!000$))\d{3})+")
 _UNIT = re.compile(
     r"(?<=\d) (?:(?:trainable |learnable )?param(?:eter)?s?|weights?|bias(?:es)?|steps?|sweeps?"
-    r"|updates?|epochs?|iterations?|units?|neurons?|layers?|outputs?|pixels?|mistakes?|errors?"
+    r"|updates?|epochs?|iterations?|units?|neurons?|layers?|outputs?|pixels?|px|mistakes?|errors?"
     r"|multiplications?|states?|policies|moves?|nats|total)$",
     re.IGNORECASE,
 )
