@@ -19,6 +19,7 @@ from grader.cli.terminal import formats_in, progress_line, say, warn
     metavar="LIST",
     help="Any of html,pdf,tex,md, or none.  [default: html, or those of earlier runs]",
 )
+@click.option("--no-solutions", is_flag=True, help="Leave the worked solutions to a later run.")
 @click.option("--drop-absent", is_flag=True, help="Drop students who have left the roster.")
 @click.option("--jobs", type=click.IntRange(0, 256), default=0, metavar="N", help="Processes.")
 def command(
@@ -28,6 +29,7 @@ def command(
     out: Path,
     seed: str | None,
     formats: tuple[str, ...],
+    no_solutions: bool,
     drop_absent: bool,
     jobs: int,
 ) -> None:
@@ -47,7 +49,15 @@ def command(
     people = grader.read_roster(roster) if roster else numbered_students(students or 0)
     forms = formats_in(formats)
     issued = grader.generate(
-        quiz, people, out, seed, forms, progress_line("Issued"), drop_absent=drop_absent, jobs=jobs
+        quiz,
+        people,
+        out,
+        seed,
+        forms,
+        progress_line("Issued"),
+        drop_absent=drop_absent,
+        solutions=not no_solutions,
+        jobs=jobs,
     )
     warn(issued.notices)
     say(f"Students: {issued.added:,} new, {issued.total:,} in all.")

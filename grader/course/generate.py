@@ -51,6 +51,7 @@ class _Task(NamedTuple):
     student: Student
     is_new: bool
     formats: Sequence[str]
+    solution_formats: Sequence[str]
 
 
 def generate(
@@ -62,11 +63,13 @@ def generate(
     progress: Progress | None = None,
     *,
     drop_absent: bool = False,
+    solutions: bool = True,
     jobs: int = 1,
 ) -> Issued:
     """Run again, it adds students and formats, and changes no variant or file that a student has.
 
     Without `formats`, it writes those of earlier runs, or HTML. `jobs=0` uses every core.
+    `solutions=False` leaves the worked solutions to a later run.
     """
     formats = None if formats is None else known_formats(formats)
     file = QuizFile(quiz_file)
@@ -86,9 +89,10 @@ def generate(
                 if roll.issued:
                     names = ", ".join(sorted(edited)[:10])
                     notices.append(f"Edited: {names}. Issued keys and sheets stay as they are.")
-        tasks = [task for s in roll.issued if (task := _unfinished(out, s, formats))]
+        solved = formats if solutions else []
+        tasks = [task for s in roll.issued if (task := _unfinished(out, s, formats, solved))]
         completed = len(tasks)
-        tasks += [_Task(student, True, formats) for student in roll.new]
+        tasks += [_Task(student, True, formats, solved) for student in roll.new]
         _issue(record, tasks, 8 if formats else 50, jobs, progress)
         if "pdf" in formats and (tasks or roll.changed or record.setting("printed") != "yes"):
             from grader.course.printing import write_class_pdf
@@ -168,16 +172,13 @@ def _store_formats(record: Record, asked: Sequence[str] | None) -> list[str]:
     return formats
 
 
-def _unfinished(out: Path, student: Student, formats: Sequence[str]) -> _Task | None:
+def _unfinished(out: Path, student: Student, formats: list[str], solved: list[str]) -> _Task | None:
     sheets, solutions = (f"{out}/{place}/{student.folder}" for place in (SHEETS, SOLUTIONS))
     exists = os.path.exists
-    missing = [
-        form
-        for form in formats
-        if not (exists(f"{sheets}/sheet.{form}") and exists(f"{solutions}/solution.{form}"))
-    ]
-    done = student.dropped or (not missing and exists(f"{sheets}/answers.txt"))
-    return None if done else _Task(student, False, missing)
+    missing = [form for form in formats if not exists(f"{sheets}/sheet.{form}")]
+    unsolved = [form for form in solved if not exists(f"{solutions}/solution.{form}")]
+    done = student.dropped or (not missing and not unsolved and exists(f"{sheets}/answers.txt"))
+    return None if done else _Task(student, False, missing, unsolved)
 
 
 def _issue(
@@ -198,7 +199,7 @@ def _issue(
                         record.store_student(task.student)
                         record.store_variants(task.student.id, variants)
             for task in chunk:
-                for place in (SOLUTIONS, SHEETS)[not task.formats :]:
+                for place in (SOLUTIONS, SHEETS)[not task.solution_formats :]:
                     name = f"{place}/{task.student.folder}"
                     _move_in(record.folder / _STAGING / name, record.folder / name)
             done += len(chunk)
@@ -209,7 +210,7 @@ def _issue(
 def _prepare(record: Record, tasks: list[_Task], seed: str) -> list[list[Variant]]:
     """Draws or fetches each student's variants, and writes their files aside."""
     drawn = []
-    for student, is_new, formats in tasks:
+    for student, is_new, formats, solution_formats in tasks:
         if is_new:
             variants = draw_variants(record, f"{seed}/{student.id}")
         else:
@@ -218,10 +219,11 @@ def _prepare(record: Record, tasks: list[_Task], seed: str) -> list[list[Variant
         kinds = [(entry.label, entry.part.kind) for entry in labelled_parts(record.quiz, variants)]
         public = {"answers.txt": write_answer_file(record.quiz.id, student.id, kinds).encode()}
         private: dict[str, bytes] = {}
-        if formats:
+        if formats or solution_formats:
             paper = paper_of(record, student, variants)
             for form in formats:
                 public |= write_paper(paper, "sheet", form, "sheet")
+            for form in solution_formats:
                 private |= write_paper(paper, "solution", form, "solution")
         write_files(record.folder / _STAGING / SHEETS / student.folder, public)
         write_files(record.folder / _STAGING / SOLUTIONS / student.folder, private)

@@ -1,3 +1,6 @@
+from click.testing import CliRunner
+
+from grader.cli.generate import command
 from grader.course import printing
 from grader.course.generate import generate
 from grader.course.record import Record
@@ -40,3 +43,24 @@ def test_a_large_class_is_printed_in_several_files(tmp_path, monkeypatch):
         assert names == ["class.pdf", "keys.pdf", "class-2.pdf", "keys-2.pdf"]
         monkeypatch.undo()
         assert set(printing.write_class_pdf(record)) == set(tmp_path.rglob("*.pdf"))
+
+
+def test_solutions_left_out_are_added_by_a_later_run(tmp_path):
+    (tmp_path / "quiz.toml").write_text(QUIZ)
+
+    def run(out, *options):
+        arguments = [tmp_path / "quiz.toml", "--out", tmp_path / out, "--students", 2, "--jobs", 1]
+        arguments += ["--seed", "seed", "--format", "html,pdf", *options]
+        result = CliRunner().invoke(command, list(map(str, arguments)))
+        assert result.exit_code == 0, result.output
+        files = (tmp_path / out).glob("**/s00?/*")
+        return result.output, {p.relative_to(tmp_path / out): p.read_bytes() for p in files}
+
+    _, first = run("out", "--no-solutions")
+    assert {path.name for path in first} == {"answers.txt", "sheet.html", "sheet.pdf"}
+    assert (tmp_path / "out/instructor/keys.pdf").is_file()
+    assert "Added" not in run("out", "--no-solutions")[0]
+    said, later = run("out")
+    assert "Added missing files for 2" in said
+    assert later.items() > first.items()
+    assert later == run("at-once")[1]
