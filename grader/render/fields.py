@@ -1,20 +1,29 @@
-"""The shape of the box that an answer goes in, on screen and on paper."""
+"""The box that an answer goes in, on screen and on paper, and the words above it."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from msgspec.structs import replace
+
 from grader.answers.kinds import Choice, Choices, Formulas, Kind, Numeric, Policy
+from grader.answers.wants import describe
 
 # Beyond these a grid would not fit the page, so the answer gets one large box.
 _MAX_CELLS = 100
 _MAX_COLUMNS = 10
+# How many boxes of a vector fit across a page, where their names are no longer than this.
+_MAX_ACROSS, _SHORT_NAME = 9, 8
 
 
 @dataclass(frozen=True)
 class Field:
-    """`cells` holds what a screen reader calls each box, row by row; `names` are printed."""
+    """`cells` holds what a screen reader calls each box, row by row; `names` are printed.
+
+    A vector's boxes go on in a new line after every `across`, or where they must if that is 0.
+    """
 
     shape: Literal["line", "area", "vector", "matrix", "formulas", "choice", "choices", "policy"]
     cells: tuple[tuple[str, ...], ...] = ()
@@ -23,6 +32,7 @@ class Field:
     options: tuple[str, ...] = ()
     or_none: bool = False
     wide: bool = False
+    across: int = 0
 
 
 @lru_cache(maxsize=1024)
@@ -46,4 +56,38 @@ def field_for(kind: Kind) -> Field:
     names = tuple(map(kind.entry_name, range(size)))
     cells = tuple(names[start : start + width] for start in range(0, size, width))
     shape: Literal["matrix", "vector"] = "matrix" if is_matrix else "vector"
-    return Field(shape, cells, kind.names, kind.columns, or_none=kind.or_none)
+    across = math.ceil(width / math.ceil(width / _MAX_ACROSS))
+    across *= all(len(name) <= _SHORT_NAME for name in kind.names)
+    return Field(shape, cells, kind.names, kind.columns, or_none=kind.or_none, across=across)
+
+
+@lru_cache(maxsize=1024)
+def wording(kind: Kind) -> tuple[str, str]:
+    """What a part wants: in full, and without the names that its boxes show."""
+    if isinstance(kind, Formulas):
+        text = describe(kind).removesuffix(", ".join(kind.names)) + _ranges(kind.names)
+        return text, text
+    if isinstance(kind, Numeric) and kind.shape == (1,):
+        kind = replace(kind, shape=(), names=(), table=False)
+    full = brief = describe(kind)
+    if isinstance(kind, Choice | Choices):
+        brief = "one of these" if isinstance(kind, Choice) else "all of these that apply"
+    elif isinstance(kind, Policy):
+        brief = full.rpartition(" for each of (")[0] + " for each state"
+    elif isinstance(kind, Numeric) and field_for(kind).shape == "vector" and kind.names:
+        brief = describe(replace(kind, names=(), table=False))
+        brief = brief.removeprefix("a vector of ") if kind.table else brief
+    return full, brief
+
+
+def _ranges(names: tuple[str, ...]) -> str:
+    """`w1, w2, w3, w4, b` as `w1 to w4, b`."""
+    runs: list[list[str]] = []
+    successor = ""
+    for name in names:
+        if name != successor:
+            runs.append([])
+        runs[-1].append(name)
+        numbered = re.fullmatch(r"(\D+)(\d{1,3})", name)
+        successor = f"{numbered[1]}{int(numbered[2]) + 1}" if numbered else ""
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 3 else ", ".join(run) for run in runs)

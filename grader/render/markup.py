@@ -84,9 +84,14 @@ def _pieces(latex: str) -> list[str]:
 
 
 def _as_classes(style: re.Match[str]) -> str:
-    rules = style[1].rstrip(";").split(";")
+    return _classes(style[1]) or style[0]
+
+
+@lru_cache(maxsize=64)
+def _classes(style: str) -> str:
+    rules = style.rstrip(";").split(";")
     if not all(rule in _CLASSES for rule in rules):
-        return style[0]
+        return ""
     return f' class="{" ".join(filter(None, map(_CLASSES.get, rules)))}"'
 
 
@@ -124,6 +129,10 @@ class HtmlWriter(Writer):
         if display or len(latex) <= _BREAK_ABOVE:
             return _for_browsers(latex, display)
         return "<wbr>".join([_for_browsers(piece, False) for piece in _pieces(latex)])
+
+    def punctuated(self, maths: str, marks: str) -> str:
+        start, cut, last = maths.rpartition("<wbr>")
+        return f'{start}{cut}<span class="tied">{last}{marks}</span>'
 
     def figure(self, figure: Figure) -> str:
         alt = escape(figure.alt)

@@ -3,15 +3,16 @@
 Templates get only this, so no page frame can put a key on a sheet.
 """
 
+import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from markupsafe import Markup
 
 from grader.answers.kinds import Choice, Entries, Kind, Numeric, Policy
-from grader.answers.wants import describe
 from grader.errors import ExerciseError, InputError
 from grader.exercise.model import Part
-from grader.render.fields import Field, field_for
+from grader.render.fields import Field, field_for, wording
 from grader.render.formats import View
 from grader.render.paper import Marked, Paper
 from grader.render.prose import Writer
@@ -27,6 +28,8 @@ _VERDICTS = {
     "error": "Could not be marked: ask your instructor",
 }
 _STEM_PIXELS = 750
+_MINUS = re.compile(r"(?<=[ \[])-(?=\d)")
+_UNBROKEN = 30
 _VIEWS = {"sheet": "", "solution": "Solutions", "feedback": "Feedback", "released": "Feedback"}
 
 
@@ -48,6 +51,8 @@ class PartView:
     letter: str
     prompt: Markup
     wants: str
+    # For use above boxes that have their own labels.
+    wants_briefly: str
     points: str
     field: Field | None = None
     mark: MarkView | None = None
@@ -129,7 +134,7 @@ def _question(
         points = paper.points.get(label, 0)
         total += points
         prompt = Markup(writer.prose(text.prompt, question.figures))
-        part = PartView(label, text.letter, prompt, describe(kind), _points(points))
+        part = PartView(label, text.letter, prompt, *wording(kind), _worth(points))
         if view == "sheet":
             part.field = field_for(kind)
         if view in ("feedback", "released") and label in paper.marks:
@@ -166,12 +171,25 @@ def _answer(kind: Kind, entries: Entries, writer: Writer, echo: bool) -> Markup:
     latex = kind.latex(entries, echo)
     long_list = isinstance(kind, Numeric) and len(kind.shape) == 1 and len(latex) > 80
     if long_list or latex.startswith(r"\text{"):  # as words it can break across lines
-        return Markup(writer.text(kind.echo(entries) if echo else kind.write(entries)))
+        text = kind.echo(entries) if echo else kind.write(entries)
+        return Markup(writer.text(_as_listed(text) if isinstance(kind, Numeric | Policy) else text))
     return Markup(writer.maths(latex))
+
+
+def _as_listed(text: str) -> str:
+    """With true minus signs, and no line break inside a short `name = value`."""
+    items = _MINUS.sub("−", text).split("; ")
+    return "; ".join([i.replace(" ", "\u00a0") if len(i) <= _UNBROKEN else i for i in items])
 
 
 def _number(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+@lru_cache(maxsize=256)
+def _worth(value: float) -> str:
+    """A part's points. Three thirds, printed as 0.33, would not add up."""
+    return "≈ " * (abs(value - round(value, 2)) > 1e-9) + _points(value)
 
 
 def _points(value: float) -> str:

@@ -13,6 +13,8 @@ from grader.figures.canvas import Figure
 _MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_TABLES)
 _BROKEN_MATHS = re.compile(r"\$\$|\\begin\{|\$[^$]{0,200}(?:\\[A-Za-z]|[_^]\{)")
 _WEB_LINK = re.compile(r"(?:https?://|mailto:)[^\s<>{}\\]+", re.IGNORECASE)
+_WORDS = frozenset({"Text", "InlineHtml", "Html", "SoftBreak"})
+_PUNCTUATION = ".,;:?!)"
 _FIGURE = re.compile(r"figure:(\d+)")
 
 
@@ -48,33 +50,48 @@ class Writer(ABC):
     def wrap(self, name: str, body: str) -> str:
         return self.wrappers[name].format(body)
 
+    def punctuated(self, maths: str, marks: str) -> str:
+        """Inline maths and the punctuation that must stay on its line."""
+        return maths + self.text(marks)
+
     def prose(self, markdown: str, figures: Sequence[Figure] = ()) -> str:
-        stack: list[tuple[Any, list[Any]]] = [("Document", [])]
-        words: list[str] = []
+        stack: list[tuple[Any, list[Any]]] = []
+        tag: Any = "Document"
+        children: list[Any] = []
+        words = previous = ""
         event: Any
         for event in _MARKDOWN.events(markdown):
-            name, value = _split(event)
-            if name in ("Text", "InlineHtml", "Html", "SoftBreak"):
-                words.append(" " if value is None else value)
+            if type(event) is str:
+                name, value = event, " "
+            else:
+                [(name, value)] = event.items()
+            if name in _WORDS:
+                words += value
                 continue
             if words:
-                text = "".join(words)
-                is_code = _split(stack[-1][0])[0] == "CodeBlock"
-                stack[-1][1].append(self.code(text, True) if is_code else self.text(_checked(text)))
-                words.clear()
+                if previous == "InlineMath" and words[0] in _PUNCTUATION:
+                    rest = words.lstrip(_PUNCTUATION)
+                    children[-1] = self.punctuated(children[-1], words.removesuffix(rest))
+                    words = rest
+                is_code = type(tag) is dict and "CodeBlock" in tag
+                children.append(self.code(words, True) if is_code else self.text(_checked(words)))
+                words = ""
+            previous = name
             if name == "Start":
-                stack.append((value, []))
+                stack.append((tag, children))
+                tag, children = value, []
             elif name == "End":
+                element = self._element(tag, children, figures)
                 tag, children = stack.pop()
-                stack[-1][1].append(self._element(tag, children, figures))
+                children.append(element)
             elif name in ("InlineMath", "DisplayMath"):
-                stack[-1][1].append(self.maths(value, name == "DisplayMath"))
+                children.append(self.maths(value, name == "DisplayMath"))
             else:
-                stack[-1][1].append(self.code(value) if name == "Code" else self.wrap(name, ""))
-        return "".join(stack[0][1])
+                children.append(self.code(value) if name == "Code" else self.wrap(name, ""))
+        return "".join(children)
 
     def _element(self, tag: Any, children: list[Any], figures: Sequence[Figure]) -> Any:
-        name, details = _split(tag)
+        name, details = (tag, {}) if type(tag) is str else next(iter(tag.items()))
         if name in ("TableHead", "TableRow"):
             return children
         if name == "Table":
@@ -92,13 +109,6 @@ class Writer(ABC):
         if name in ("Item", "TableCell", "CodeBlock"):
             return body
         return self.wrap("Paragraph" if name == "HtmlBlock" else name, body)
-
-
-def _split(event: Any) -> tuple[str, Any]:
-    if isinstance(event, str):
-        return event, None
-    ((name, value),) = event.items()
-    return name, value
 
 
 def _checked(text: str) -> str:

@@ -11,11 +11,9 @@
 #grid(columns: <% if f.names %>(auto,) + <% endif %>(calc.min(2.1cm, 13.5cm / <<width | safe>>),) * <<width | safe>>, gutter: 3pt, align: center + horizon,
 <% if f.columns %><% if f.names %>[], <% endif %><% for name in f.columns %>aside[<<name>>], <% endfor %><% endif %>
 <% for row in f.cells %><% if f.names %>aside[<<f.names[loop.index0]>>], <% endif %><% for cell in row %>cell(100%), <% endfor %><% endfor %>)
-<% elif f.names %>
-<% for name in f.names %>#named([<<name>>], 2.1cm) <% endfor %>
-
 <% elif f.cells %>
-<% for cell in f.cells[0] %>#cell(<% if f.cells[0] | length > 7 %>1.6cm<% else %>2cm<% endif %>) <% endfor %>
+<% set width = ("1.6cm" if f.across > 7 else "2cm") | safe %>
+<% for cell in f.cells[0] %><% if f.across and loop.index0 and loop.index0 % f.across == 0 %>#linebreak();<% endif %><% if f.names %>#named([<<f.names[loop.index0]>>], <<width>>)<% else %>#cell(<<width>>)<% endif %> <% endfor %>
 
 <% else %>
 <% for option in f.options %>#tick([<<option>>], <% if f.shape == "choice" %>true<% else %>false<% endif %>) <% endfor %>
@@ -55,7 +53,7 @@
 #prompt[<<"(" ~ part.letter ~ ")">>][<<part.prompt>>]
 <% if part.field %>
 #v(<% block room scoped %><% if part.field.options and not part.field.cells %>0.6cm<% else %>2.2cm<% endif %><% endblock %>)
-#aside[#strong[<<part.label>>] <<"Give " ~ part.wants ~ ".">> #h(1fr) #box[<<part.points>>]]
+#aside[#strong[<<part.label>>] <<"Give " ~ part.wants_briefly ~ ".">> #h(1fr) #box[<<part.points>>]]
 #block(above: 6pt, width: 100%)[
 <<boxes(part.field) | safe>>
 ]
@@ -72,8 +70,7 @@
 ]
 <% endif %>
 <% if part.key %>
-<<part.solution>>
-#shaded[#strong[<<part.key_title>>:] <<part.key>><% if not part.mark %> #h(1fr) #box(aside[<<part.points>>])<% endif %>]
+#working[<<part.solution>>][#strong[<<part.key_title>>:] <<part.key>><% if not part.mark %> #h(1fr) #box(aside[<<part.points>>])<% endif %>]
 <% endif %>
 ]
 <% endfor %>

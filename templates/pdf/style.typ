@@ -28,6 +28,9 @@
 ))
 #let data(columns, ..cells) = align(center, {
   set text(size: if columns > 10 { 0.8em } else { 1em })
+  // Words and maths get the same height, so that a row has one baseline.
+  set text(top-edge: 0.7em, bottom-edge: 0em)
+  show math.equation.where(block: false): set text(top-edge: 0.7em, bottom-edge: 0em)
   let all = cells.pos()
   block(breakable: all.len() > 15 * columns, table(
     columns: columns, align: center + horizon, stroke: none, inset: (x: 7pt, y: 4pt),
@@ -54,3 +57,12 @@
   h(4pt); name; h(14pt)
 })
 #let shaded(body) = block(width: 100%, fill: luma(242), inset: 7pt, body)
+// The last paragraph of the working goes with the answer, which so never opens a page alone.
+#let working(body, answer) = block(
+  width: 100%, inset: (left: 9pt), outset: (top: 2pt), stroke: (left: 1.2pt + luma(190)), {
+    let pieces = body.at("children", default: (body,)).split(parbreak()).filter(p => p != ())
+    for piece in pieces.slice(0, calc.max(pieces.len() - 1, 0)) { piece.join(); parbreak() }
+    if pieces != () { block(width: 100%, sticky: true, pieces.last().join()) }
+    shaded(answer)
+  },
+)
