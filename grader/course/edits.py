@@ -68,7 +68,7 @@ def fingerprint(data: bytes) -> str:
 
 def unapplied_edits(record: Record) -> list[str]:
     """A warning, if the quiz file has been edited since generate last read it."""
-    path = record.folder / (record.setting("course") or ".") / (record.setting("file") or "")
+    path = record.quiz_file
     if not path.is_file() or fingerprint(path.read_bytes()) == record.setting("fingerprint"):
         return []
     return [f"{path.name} has been edited. The edits count only once you run generate again."]

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
 from grader.answers.answer_file import two_answers
+from grader.answers.kinds import Entries, Kind
 from grader.course.adjust import deadline
 from grader.course.parts import full_marks, labelled_parts
 from grader.course.record import WEB, Attempt, Record
@@ -104,7 +106,7 @@ def grade_student(
     def graded(attempt: Attempt) -> Grade:
         grade = Grade(student, "graded", 0.0, most, mark(record, variants, attempt), attempt)
         _adjust_parts(record, grade, overrides)
-        _charge_lateness(record, grade, usable)
+        _charge_lateness(record, grade, _repeats(record, variants, attempt, usable))
         return grade
 
     if usable:
@@ -159,11 +161,39 @@ def _adjust_parts(record: Record, grade: Grade, overrides: dict[str, tuple[float
     grade.score = min(round(math.fsum(part.score for part in grade.parts), 6), grade.max_score)
 
 
-def _charge_lateness(record: Record, grade: Grade, attempts: list[Attempt]) -> None:
+def _repeats(
+    record: Record, variants: Sequence[Variant], attempt: Attempt, attempts: list[Attempt]
+) -> list[Attempt]:
+    """The attempts with the same answers as `attempt`, however they are spelled."""
+    if len(attempts) < 2 or record.quiz.due is None:
+        return [attempt]
+    kinds = {entry.label: entry.part.kind for entry in labelled_parts(record.quiz, variants)}
+
+    def same(other: Attempt) -> bool:
+        return all(
+            _read_alike(kind, attempt.answers.get(label, ""), other.answers.get(label, ""))
+            for label, kind in kinds.items()
+        )
+
+    return [other for other in attempts if same(other)]
+
+
+def _read_alike(kind: Kind, one: str, other: str) -> bool:
+    return one == other or _reading(kind, one) == _reading(kind, other)
+
+
+@lru_cache(maxsize=1024)
+def _reading(kind: Kind, text: str) -> Entries | list[str]:
+    try:
+        return kind.read(text) if text.strip() else []
+    except Exception:  # unreadable, or a fault of ours that marking reports on its own part
+        return text.split()
+
+
+def _charge_lateness(record: Record, grade: Grade, same: list[Attempt]) -> None:
     attempt, due = grade.attempt, deadline(record, grade.student)
     assert attempt is not None
     # Sending the same answers again cannot make them late.
-    same = [a for a in attempts if a is attempt or _filled(a) == _filled(attempt)]
     times = [a.time for a in same if a.time]
     if times and due:
         seconds = min(times).timestamp() - due.timestamp()

@@ -78,6 +78,11 @@ class Record:
         try:
             self.db = sqlite3.connect(self.path, timeout=60)
             version = self.db.execute("PRAGMA user_version").fetchone()[0]
+            if not version and any(folder.glob(f"{SHEETS}/*/answers.txt")):
+                # A new record would draw other keys for the sheets that students already hold.
+                raise InputError(
+                    "It is empty, but sheets were issued. Restore a backup.", self.path
+                )
             if create and not version:
                 self.db.executescript(_SCHEMA)
             elif version != FORMAT:
@@ -105,6 +110,11 @@ class Record:
         if stored is None:
             raise InputError("Issuing was interrupted. Run generate again.", self.folder)
         return msgspec.json.decode(stored, type=Quiz)
+
+    @property
+    def quiz_file(self) -> Path:
+        """Where generate last read the quiz."""
+        return self.folder / (self.setting("course") or ".") / (self.setting("file") or "")
 
     @cached_property
     def course(self) -> Path:

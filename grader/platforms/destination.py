@@ -11,7 +11,7 @@ def check_destination(
     record: Record, out: Path, is_folder: bool = False, inputs: Iterable[Path | None] = ()
 ) -> None:
     place, folder = out.resolve(), record.folder.resolve()
-    if place in [path.resolve() for path in inputs if path]:
+    if place in [path.resolve() for path in (*inputs, record.quiz_file) if path]:
         raise InputError("This is one of the inputs. Give --out another name.", out)
     if place.is_relative_to(folder / "students"):
         raise InputError("This folder is handed to students. Give --out another place.", out)

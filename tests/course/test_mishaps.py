@@ -54,3 +54,26 @@ def test_holding_keys_back_rewrites_feedback_of_every_format(classroom):
     classroom.run("release", "hw3", "--undo")
     classroom.run(*grade)
     assert page.read_text() == held
+
+
+def test_an_emptied_record_is_not_refilled_with_other_keys(classroom):
+    classroom.issue(questions=classroom.drawn)
+    Path("hw3/instructor/record.sqlite").write_bytes(b"")
+    for args in (("grade", "hw3"), ("generate", "hw3.toml", "--students", "1", "--out", "hw3")):
+        assert "Restore a backup" in classroom.run(*args, status=2).stderr
+
+
+def test_an_export_does_not_replace_the_quiz_file(classroom):
+    classroom.issue()
+    classroom.run("export", "hw3", "moodle", "--out", "hw3.toml", status=2)
+    assert "[[question]]" in Path("hw3.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("early", "score"), [("0 1 2 3", 4), ("(0; 1; 2; 3.0)", 4), ("0 1 2 9", 3), ("?", 3), ("", 3)]
+)
+def test_respelling_an_answer_does_not_make_it_late(classroom, early, score):
+    classroom.issue("due = 2027-02-01T23:59:00Z\n[policy]\nlate_penalty = 0.25")
+    classroom.submit("sam", "2027-02-01T23:50:00+00:00", {"1a": early, "2a": "3"})
+    classroom.submit("sam", "2027-02-02T00:10:00+00:00", {"1a": "[0, 1, 2, 3]", "2a": "3.0"})
+    assert classroom.grade()[0]["sam"]["score"] == score
