@@ -6,9 +6,11 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from click.testing import CliRunner
 from junitparser import JUnitXml
 
 import grader
+from grader.cli import main
 from grader.course.record import Record
 
 
@@ -81,3 +83,11 @@ def test_the_instructors_job_clones_and_marks(folder, ci, answers, tmp_path):
     grader.export(folder, "ci", job.rename(tmp_path / "instructor").parent)
     kept = (tmp_path / "instructor/repositories.txt").read_text().splitlines()
     assert kept == [*listing.splitlines(), "20490312", "00700981"]
+
+
+def test_the_packed_record_holds_no_instructor_secret(folder, tmp_path):
+    secret = grader.instructor_link(folder).rpartition("/")[2]
+    CliRunner().invoke(main, ["export", str(folder), "ci", "--out", str(tmp_path / "ci")])
+    packed = (tmp_path / "ci/instructor/quiz/instructor/record.sqlite").read_bytes()
+    assert len(secret) > 20
+    assert secret.encode() not in packed
