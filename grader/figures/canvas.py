@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import Literal
 
 Point = tuple[float, float]
@@ -17,6 +17,7 @@ INK, GREY, LIGHT, WHITE = "#111", "#8a8a8a", "#e2e2e2", "#fff"
 FONT_SIZE = 14
 _MARGIN = 6
 _HEAD = 8
+_SHARE_LEFT = {"start": 0, "middle": 0.5, "end": 1}
 # In a label, *x* is italic, _{1} or _1 a subscript and ^{(2)} a superscript.
 _MARKUP = re.compile(r"\\(.)|\*([^*]+)\*|([_^])(?:\{([^{}]*)\}|(\w))|([^\\*_^]+|.)")
 _MINUS = re.compile(r"(?<![A-Za-z])-(?=[\d.])")
@@ -50,7 +51,7 @@ def literal(text: str) -> str:
 def label_box(at: Point, label: str, size: float = FONT_SIZE, anchor: Anchor = "middle") -> Box:
     """The room that `Canvas.text` would take."""
     width = _typeset(label)[1] * size
-    left = at[0] - {"start": 0, "middle": width / 2, "end": width}[anchor]
+    left = at[0] - width * _SHARE_LEFT[anchor]
     return left, at[1] - 0.5 * size, left + width, at[1] + 0.5 * size
 
 
@@ -66,10 +67,10 @@ class Canvas:
     def line(
         self, *points: Point, colour: str = INK, width: float = 1.2, dashed: bool = False
     ) -> None:
-        self._path(points, f"M{_join(points)}", "none", colour, width, dashed)
+        self._add(_path(f"M{_join(points)}", "none", colour, width, dashed), points)
 
     def polygon(self, *points: Point, fill: str = LIGHT, colour: str = "none") -> None:
-        self._path(points, f"M{_join(points)}Z", fill, colour)
+        self._add(_path(f"M{_join(points)}Z", fill, colour), points)
 
     def rectangle(
         self,
@@ -83,7 +84,7 @@ class Canvas:
     ) -> None:
         far = corner[0] + size[0], corner[1] + size[1]
         shape = f"M{_join([corner])}h{size[0]:g}v{size[1]:g}h{-size[0]:g}Z"
-        self._path((corner, far), shape, fill, colour, width, dashed)
+        self._add(_path(shape, fill, colour, width, dashed), (corner, far))
 
     def circle(
         self, centre: Point, radius: float, *, fill: str = WHITE, width: float = 1.2
@@ -104,15 +105,8 @@ class Canvas:
         dashed: bool = False,
     ) -> None:
         """To the last point: straight, or a Bézier curve through one or two control points."""
-        *controls, tip = rest
-        before = controls[-1] if controls else start
-        length = math.dist(before, tip) or 1
-        dx, dy = (tip[0] - before[0]) / length * _HEAD, (tip[1] - before[1]) / length * _HEAD
-        x, y = tip[0] - dx, tip[1] - dy
-        shape = f"M{_join([start])}{'LQC'[len(controls)]}{_join([*controls, (x, y)])}"
-        along = [on_curve((start, *rest), t) for t in (0.3, 0.5, 0.7) if controls]
-        self._path((start, tip, *along), shape, "none", colour, width, dashed)
-        self.polygon(tip, (x - 0.4 * dy, y + 0.4 * dx), (x + 0.4 * dy, y - 0.4 * dx), fill=colour)
+        points = tuple([(x, y) for x, y in (start, *rest)])
+        self._add(*_arrow(points, colour, width, dashed))
 
     def text(
         self,
@@ -126,17 +120,10 @@ class Canvas:
         colour: str = INK,
     ) -> None:
         """A label centred on `at` vertically. `backed` blanks out the lines behind it."""
-        left, top, right, bottom = box = label_box(at, label, size, anchor)
+        svg, box = _text(at[0], at[1], label, size, anchor, backed, bold, colour)
         self.labels.append((label, box))
-        self._extent += [(left, top), (right, bottom)]
-        if backed:
-            shape = f"M{left - 2:.1f} {top:.1f}H{right + 2:.1f}V{bottom:.1f}H{left - 2:.1f}Z"
-            self._texts.append(f'<path d="{shape}" fill="{WHITE}"/>')
-        style = f' font-size="{size:g}"' * (size != FONT_SIZE) + ' font-weight="bold"' * bold
-        style += f' text-anchor="{anchor}"' * (anchor != "middle")
-        style += f' fill="{colour}"' * (colour != INK)
-        position = f'x="{at[0]:.1f}" y="{at[1] + 0.33 * size:.1f}"'
-        self._texts.append(f"<text {position}{style}>{_typeset(label)[0]}</text>")
+        self._extent += (box[:2], box[2:])
+        self._texts.append(svg)
 
     def is_free(self, box: Box) -> bool:
         """Whether no label so far overlaps `box`."""
@@ -154,33 +141,70 @@ class Canvas:
         )
         return Figure(svg, alt, width, height, tuple(self.labels))
 
-    def _path(
-        self,
-        extent: tuple[Point, ...],
-        shape: str,
-        fill: str,
-        colour: str,
-        width: float = 1.2,
-        dashed: bool = False,
-    ) -> None:
+    def _add(self, svg: str, extent: Iterable[Point]) -> None:
+        self._shapes.append(svg)
         self._extent += extent
-        stroke = "" if colour == "none" else f' stroke="{colour}" stroke-width="{width:g}"'
-        dashes = ' stroke-dasharray="5 4"' * dashed
-        self._shapes.append(f'<path d="{shape}" fill="{fill}"{stroke}{dashes}/>')
 
 
 def on_curve(points: tuple[Point, ...], t: float) -> Point:
     """The point at `t`, from 0 to 1, of the line or Bézier curve that `Canvas.arrow` draws."""
-    while len(points) > 1:
-        points = tuple(
-            (a[0] + t * (b[0] - a[0]), a[1] + t * (b[1] - a[1])) for a, b in pairwise(points)
-        )
-    return points[0]
+    row = list(points)
+    for count in range(len(row) - 1, 0, -1):
+        for n in range(count):
+            (x, y), (u, v) = row[n], row[n + 1]
+            row[n] = x + t * (u - x), y + t * (v - y)
+    return row[0]
 
 
 def toward(start: Point, end: Point, distance: float) -> Point:
     """The point `distance` from `start` on the way to `end`, such as a circle's edge."""
     return on_curve((start, end), distance / (math.dist(start, end) or 1))
+
+
+def _path(shape: str, fill: str, colour: str, width: float = 1.2, dashed: bool = False) -> str:
+    stroke = "" if colour == "none" else f' stroke="{colour}" stroke-width="{width:g}"'
+    dashes = ' stroke-dasharray="5 4"' * dashed
+    return f'<path d="{shape}" fill="{fill}"{stroke}{dashes}/>'
+
+
+# The variants of an exercise share most of their arrows and labels.
+@lru_cache(maxsize=4096)
+def _arrow(
+    points: tuple[Point, ...], colour: str, width: float, dashed: bool
+) -> tuple[str, tuple[Point, ...]]:
+    start, *controls, tip = points
+    before = points[-2]
+    length = math.dist(before, tip) or 1
+    dx, dy = (tip[0] - before[0]) / length * _HEAD, (tip[1] - before[1]) / length * _HEAD
+    x, y = tip[0] - dx, tip[1] - dy
+    shape = f"M{_join([start])}{'LQC'[len(controls)]}{_join([*controls, (x, y)])}"
+    along = [on_curve(points, t) for t in (0.3, 0.5, 0.7) if controls]
+    head = tip, (x - 0.4 * dy, y + 0.4 * dx), (x + 0.4 * dy, y - 0.4 * dx)
+    svg = _path(shape, "none", colour, width, dashed) + _path(f"M{_join(head)}Z", colour, "none")
+    return svg, (start, *along, *head)
+
+
+@lru_cache(maxsize=8192)
+def _text(
+    x: float,
+    y: float,
+    label: str,
+    size: float,
+    anchor: Anchor,
+    backed: bool,
+    bold: bool,
+    colour: str,
+) -> tuple[str, Box]:
+    left, top, right, bottom = box = label_box((x, y), label, size, anchor)
+    back = ""
+    if backed:
+        shape = f"M{left - 2:.1f} {top:.1f}H{right + 2:.1f}V{bottom:.1f}H{left - 2:.1f}Z"
+        back = _path(shape, WHITE, "none")
+    style = f' font-size="{size:g}"' * (size != FONT_SIZE) + ' font-weight="bold"' * bold
+    style += f' text-anchor="{anchor}"' * (anchor != "middle")
+    style += f' fill="{colour}"' * (colour != INK)
+    position = f'x="{x:.1f}" y="{y + 0.33 * size:.1f}"'
+    return f"{back}<text {position}{style}>{_typeset(label)[0]}</text>", box
 
 
 def _join(points: Iterable[Point]) -> str:

@@ -23,6 +23,8 @@ _BETTER_MARKS = (
     ("\u0332</mo></mover>", "‾</mo></mover>"),
     ("\u0332</mo></munder>", "_</mo></munder>"),
 )
+# What may reach past an empty line: lists, code, raw HTML and the definitions of links.
+_SPANS_BLOCKS = re.compile(r"\n(?:[-+*]\s|\d+[.)]\s|```|~~~|[ \t<>\[])")
 _STYLE = re.compile(r' style="([^"]*)"')
 # A strict content security policy ignores style attributes, so paper.css has these as classes.
 _CLASSES = {
@@ -113,11 +115,18 @@ class HtmlWriter(Writer):
     }
 
     def __init__(self) -> None:
-        # A solution repeats its sheet's text, and a class shares most prompts.
-        self._remembered = lru_cache(maxsize=512)(super().prose)
+        # A solution repeats its sheet's text, and a class shares most paragraphs.
+        self._drawn = super().prose
+        self._remembered = lru_cache(maxsize=4096)(super().prose)
 
     def prose(self, markdown: str, figures: Sequence[Figure] = ()) -> str:
-        return self._remembered(markdown, tuple(figures) if "figure:" in markdown else ())
+        blocks = [markdown] if _SPANS_BLOCKS.search(f"\n{markdown}") else markdown.split("\n\n")
+        return "".join(
+            [
+                self._drawn(block, figures) if "figure:" in block else self._remembered(block)
+                for block in blocks
+            ]
+        )
 
     def text(self, text: str) -> str:
         return escape(text)

@@ -167,8 +167,13 @@ def _mark(marked: Marked, kind: Kind, points: float, writer: Writer) -> MarkView
     )
 
 
+@lru_cache(maxsize=2048)
+def _latex(kind: Kind, entries: Entries, echo: bool) -> str:
+    return kind.latex(entries, echo)
+
+
 def _answer(kind: Kind, entries: Entries, writer: Writer, echo: bool) -> Markup:
-    latex = kind.latex(entries, echo)
+    latex = _latex(kind, entries, echo)
     long_list = isinstance(kind, Numeric) and len(kind.shape) == 1 and len(latex) > 80
     if long_list or latex.startswith(r"\text{"):  # as words it can break across lines
         text = kind.echo(entries) if echo else kind.write(entries)
@@ -192,6 +197,7 @@ def _worth(value: float) -> str:
     return "≈ " * (abs(value - round(value, 2)) > 1e-9) + _points(value)
 
 
+@lru_cache(maxsize=256)
 def _points(value: float) -> str:
     text = _number(value)
     return f"{text} point{'s' * (text != '1')}"

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ def environment(
             "comment_end_string": "#>",
             "finalize": lambda value: value if isinstance(value, Markup) else escape(str(value)),
         }
-    return jinja2.Environment(
+    made = jinja2.Environment(
         loader=loader,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -41,6 +41,14 @@ def environment(
         auto_reload=False,
         **options,
     )
+    made.filters["remembered"] = _remembered
+    return made
+
+
+@lru_cache(maxsize=1024)
+def _remembered(macro: Callable[..., str], *arguments: Any) -> str:
+    """`macro | remembered(a, b)` is `macro(a, b)`, worked out once for a whole class."""
+    return macro(*arguments)
 
 
 @cache

@@ -22,6 +22,7 @@ from grader.figures.canvas import Figure
 from grader.render import typeset
 
 _MARKER = re.compile(r"^@(part|solution|hint)\b[ \t]*(\S*)[ \t]*$", re.MULTILINE)
+_AS_THEY_ARE, _FLOATS, _ARRAYS = (str, int), (float, np.floating), (list, tuple, np.ndarray)
 
 
 @dataclass
@@ -83,11 +84,11 @@ def write_question(exercise: Exercise[Any], variant: Variant) -> QuestionText:
 
 
 def _finalize(value: Any) -> Any:
-    if isinstance(value, str):
+    if isinstance(value, _AS_THEY_ARE):
         return value
-    if isinstance(value, float | np.floating):
+    if isinstance(value, _FLOATS):
         return typeset.number(value)
-    if isinstance(value, list | tuple | np.ndarray):
+    if isinstance(value, _ARRAYS):
         return typeset.array(value)
     if isinstance(value, Figure):
         figures = _figures.get()
@@ -123,4 +124,6 @@ def _template(exercise: Exercise[Any]) -> jinja2.Template:
     """The template sees its module's functions, which is how it draws figures."""
     public = {name: value for name, value in exercise.namespace.items() if name[0] != "_"}
     name = exercise.path.with_suffix(".md").name
-    return _environment(exercise.path.parent).get_template(name, globals=public)
+    template = _environment(exercise.path.parent).get_template(name, globals=public)
+    template.globals = dict(template.globals)  # each render copies them, and a ChainMap is slow
+    return template

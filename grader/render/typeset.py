@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,12 @@ def number(value: Any) -> str:
     if value.is_integer():
         return str(int(value))
     decimals, givens = precision.get()
-    if value in givens or -value in givens:
+    return _decimal(value, None if value in givens or -value in givens else decimals)
+
+
+@lru_cache(maxsize=8192)
+def _decimal(value: float, decimals: int | None) -> str:
+    if decimals is None:
         return format_number(value)
     return format_number(value, decimals + 2 if terminates(value, decimals + 2) else decimals)
 
@@ -55,7 +61,12 @@ def products(*factors: Iterable[Any]) -> str:
 
 
 def formula(text: str, variables: Iterable[str]) -> str:
-    return latex(parse(text, tuple(variables), trusted=True))
+    return _formula(text, tuple(variables))
+
+
+@lru_cache(maxsize=4096)
+def _formula(text: str, variables: tuple[str, ...]) -> str:
+    return latex(parse(text, variables, trusted=True))
 
 
 def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:

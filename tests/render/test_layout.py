@@ -11,6 +11,7 @@ from grader.render.fields import field_for, wording
 from grader.render.formats import write_paper
 from grader.render.markup import HTML, to_html
 from grader.render.outline import key_of, outline
+from grader.render.prose import Writer
 
 
 def pdf(paper, view):
@@ -93,3 +94,17 @@ def test_rounded_points_say_so(make_paper):
     paper.points = {"1a": 1 / 3, "1b": 0.25}
     parts = outline(paper, "sheet", HTML).questions[0].parts
     assert [part.points for part in parts] == ["≈ 0.33 points", "0.25 points"]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "One $x$.\n\n\n$$y$$\n\n| a |\n|-|\n| 1 |\n\nTwo.",
+        "1. a\n\n2. b\n\n   c",
+        "- a\n\n- b",
+        "```\na\n\nb\n```",
+        "See [it].\n\n[it]: https://example.org/",
+    ],
+)
+def test_remembered_paragraphs_read_as_the_whole_text_does(markdown):
+    assert to_html(markdown) == Writer.prose(HTML, markdown)
