@@ -28,7 +28,7 @@ _VERDICTS = {
     "error": "Could not be marked: ask your instructor",
 }
 _STEM_PIXELS = 750
-_MINUS = re.compile(r"(?<=[ \[])-(?=\d)")
+_MINUS = re.compile(r"(?<![^ \[])-(?=\d)")
 _UNBROKEN = 30
 _VIEWS = {"sheet": "", "solution": "Solutions", "feedback": "Feedback", "released": "Feedback"}
 
@@ -177,11 +177,11 @@ def _answer(kind: Kind, entries: Entries, writer: Writer, echo: bool) -> Markup:
     long_list = isinstance(kind, Numeric) and len(kind.shape) == 1 and len(latex) > 80
     if long_list or latex.startswith(r"\text{"):  # as words it can break across lines
         text = kind.echo(entries) if echo else kind.write(entries)
-        return Markup(writer.text(_as_listed(text) if isinstance(kind, Numeric | Policy) else text))
+        return Markup(writer.text(as_listed(text) if isinstance(kind, Numeric | Policy) else text))
     return Markup(writer.maths(latex))
 
 
-def _as_listed(text: str) -> str:
+def as_listed(text: str) -> str:
     """With true minus signs, and no line break inside a short `name = value`."""
     items = _MINUS.sub("−", text).split("; ")
     return "; ".join([i.replace(" ", "\u00a0") if len(i) <= _UNBROKEN else i for i in items])

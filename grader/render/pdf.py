@@ -4,19 +4,19 @@ import io
 import re
 from collections.abc import Iterable
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import typst
 from markupsafe import Markup
 
+from grader.answers.kinds import Numeric
 from grader.errors import InputError
 from grader.exercise.model import Part
 from grader.figures.canvas import Figure
 from grader.render.compiler import compile_typst, literal
 from grader.render.formats import View
-from grader.render.outline import key_of, outline
+from grader.render.outline import as_listed, key_of, outline
 from grader.render.pages import fill_frame, static_text
 from grader.render.paper import Heading, Paper
 from grader.render.prose import Writer
@@ -43,9 +43,15 @@ def write(paper: Paper, view: View, stem: str) -> dict[str, bytes]:
 
 def write_keys(keys: Iterable[Key], heading: Heading) -> bytes:
     """A few lines for each variant, for marking on paper."""
-    answer = partial(key_of, writer=TYPST)
-    values = {"title": heading.title, "keys": keys, "answer": answer}
+    values = {"title": heading.title, "keys": keys, "answer": _short_key}
     return _compile(fill_frame("pdf/keys.typ", heading.frames, _text, **values), heading)
+
+
+def _short_key(part: Part) -> Markup:
+    """Numbers in a line are set as words, which costs far less than maths."""
+    if isinstance(part.kind, Numeric) and len(part.kind.shape) < 2:
+        return Markup(_text(as_listed(part.kind.write(part.key))))
+    return key_of(part, TYPST)
 
 
 def join_two_sided(sheets: Iterable[bytes]) -> bytes:

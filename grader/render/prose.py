@@ -91,6 +91,7 @@ class Writer(ABC):
         return "".join(children)
 
     def _element(self, tag: Any, children: list[Any], figures: Sequence[Figure]) -> Any:
+        details: Any
         name, details = (tag, {}) if type(tag) is str else next(iter(tag.items()))
         if name in ("TableHead", "TableRow"):
             return children

@@ -51,7 +51,7 @@
   h(-2em); box(width: 2em, strong(letter)); body
 })
 #let cell(width) = box(width: width, height: 22pt, stroke: 0.6pt)
-#let named(name, width) = box(grid(align: center, row-gutter: 3pt, aside(name), cell(width)))
+#let named(name, width) = box(align(center, stack(spacing: 3pt, aside(name), cell(width))))
 #let tick(name, round) = box({
   box(width: 9pt, height: 9pt, stroke: 0.6pt, radius: if round { 50% } else { 0pt }, baseline: 1pt)
   h(4pt); name; h(14pt)
