@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -32,6 +33,40 @@ class Verdict:
         return "" if self.tree is None else plain(self.tree)
 
 
+class _Scope:
+    """The names that a formula may use, with their values at the usual points.
+
+    A question's key, carried answers and mistakes share one.
+    """
+
+    def __init__(
+        self, variables: tuple[tuple[str, str], ...], where: tuple[tuple[str, str], ...]
+    ) -> None:
+        for name, domain in variables:
+            if domain not in sampling.DOMAINS:
+                raise ValueError(f"The domain of {name} must be real, positive or unit.")
+        self.names = tuple([name for name, _ in variables])
+        self.definitions: dict[str, Tree] = {}
+        for name, text in where:
+            self.definitions[name] = parse(text, self.names)
+            self.names += (name,)
+        self.points = sampling.usual_points(dict(variables))
+        with np.errstate(all="ignore"):
+            self.values = self.values_at(self.points)
+            self.features = sampling.Features(*self.definitions.values())
+
+    def values_at(
+        self, points: sampling.Points, jitter: Iterator[Any] | None = None
+    ) -> dict[str, Any]:
+        values: dict[str, Any] = dict(points)
+        for name, tree in self.definitions.items():
+            values[name] = evaluate(tree, values, jitter)
+        return values
+
+
+_scope = lru_cache(maxsize=256)(_Scope)
+
+
 class Formula:
     """A key that typed formulas are checked against.
 
@@ -47,20 +82,13 @@ class Formula:
         where: Mapping[str, str] | None = None,
     ) -> None:
         self.variables = dict(variables or {})
-        for name, domain in self.variables.items():
-            if domain not in sampling.DOMAINS:
-                raise ValueError(f"The domain of {name} must be real, positive or unit.")
-        self.names = tuple(self.variables)
-        self._definitions: dict[str, Tree] = {}
-        for name, text in (where or {}).items():
-            self._definitions[name] = parse(text, self.names)
-            self.names += (name,)
+        self._scope = _scope(tuple(self.variables.items()), tuple((where or {}).items()))
+        self.names = self._scope.names
         self.tree = parse(key, self.names, trusted=True) if isinstance(key, str) else key
-        self._points = sampling.usual_points(self.variables)
         with np.errstate(all="ignore"):
-            self._values = self._with_definitions(self._points)
-            self._key = evaluate(self.tree, self._values)
-            self._features = sampling.Features(self.tree, *self._definitions.values())
+            self._key = evaluate(self.tree, self._scope.values)
+            self._features = sampling.Features(self.tree)
+        self._features.add(self._scope.features)
         if not np.count_nonzero(np.isfinite(self._key)) and not self.equals(self.tree):
             raise ValueError(f"The key {plain(self.tree)} is defined nowhere in its domain.")
 
@@ -79,10 +107,10 @@ class Formula:
             features.add(self._features)
             points = sampling.probes(self.variables, features)
             if points:
-                values = self._with_definitions(points)
+                values = self._scope.values_at(points)
                 key = evaluate(self.tree, values)
             else:
-                points, values, key = self._points, self._values, self._key
+                points, values, key = self._scope.points, self._scope.values, self._key
             return self._compare(tree, points, key, evaluate(tree, values), features)
 
     def _compare(
@@ -99,7 +127,7 @@ class Formula:
             return True
 
         jitter = sampling.jitter(size)
-        shaken = self._with_definitions(points, jitter)
+        shaken = self._scope.values_at(points, jitter)
         noise = abs(evaluate(self.tree, shaken, jitter) - key)
         noise = noise + abs(evaluate(tree, shaken, jitter) - answer)
         differs = (gap > noise) & ~agrees
@@ -131,7 +159,7 @@ class Formula:
     ) -> bool:
         from grader.answers.precise import Referee  # mpmath is slow to import and seldom needed
 
-        referee = Referee(self.tree, tree, self._definitions)
+        referee = Referee(self.tree, tree, self._scope.definitions)
         for index, tolerance in checks:
             verdict = referee.agree({n: float(x[index]) for n, x in points.items()}, tolerance)
             if verdict is False:
@@ -139,14 +167,6 @@ class Formula:
             agreeing += verdict is True
         # An answer must not pass by being too heavy to recheck where it seemed to differ.
         return agreeing >= _ENOUGH and not (differing and referee.budget < 0)
-
-    def _with_definitions(
-        self, points: sampling.Points, jitter: Iterator[Any] | None = None
-    ) -> dict[str, Any]:
-        values: dict[str, Any] = dict(points)
-        for name, tree in self._definitions.items():
-            values[name] = evaluate(tree, values, jitter)
-        return values
 
 
 def _spread(indices: Any, count: int) -> list[int]:

@@ -89,7 +89,10 @@ def round_half_away(value: float, decimals: int) -> float:
 
 def terminates(value: float, decimals: int) -> bool:
     """Whether `value` has no more than so many decimals, floating-point dust aside."""
-    return abs(value - round(value, decimals)) <= 1e-13 * max(1.0, abs(value))
+    scale = 10.0**decimals
+    scaled = abs(value) * scale
+    # round() goes through decimal digits, at several times the cost.
+    return abs((scaled + 0.5) % 1 - 0.5) <= 1e-13 * (scaled if scaled > scale else scale)
 
 
 def format_number(value: float, decimals: int | None = None) -> str:

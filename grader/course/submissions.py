@@ -45,15 +45,14 @@ def _read_upload(owners: Owners, upload: Upload) -> Iterator[Attempt | Unmatched
             problem = without_answers(sheet)
         except InputError as error:
             problem = str(error)
-    is_sheet = not problem and bool(sheet.quiz or sheet.wants)
+    by_name = name.lower().endswith(TABLE_SUFFIXES)
+    is_sheet = not problem and bool(sheet.quiz or sheet.wants or (sheet.student and not by_name))
     if not upload.problem and not is_sheet and _may_be_table(owners, upload):
-        by_name = name.lower().endswith(TABLE_SUFFIXES)
         try:
             rows = read_table(upload.data, name)
         except InputError as error:
             rows, problem = [], str(error) if by_name else problem
-        is_table = header_position(rows) is not None and not (sheet.student and not problem)
-        if rows and (by_name or is_table):
+        if rows and (by_name or header_position(rows) is not None):
             yield from read_answer_table(owners, upload.source, rows)
             return
 

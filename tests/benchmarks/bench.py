@@ -3,6 +3,7 @@
 With no names it runs everything but `scale`, a class of 100,000.
 """
 
+import compileall
 import json
 import os
 import random
@@ -50,22 +51,26 @@ def apart(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
-def generate(folder, size, form):
+def generate(folder, size, form, *flags):
     out = folder / f"{form}{size}"
     options = ["--students", str(size), "--format", form, "--seed", "bench", "--out", out]
-    return out, run(*GRADER, "generate", QUIZ, *options)
+    return out, run(*GRADER, "generate", QUIZ, *options, *flags)
 
 
 def write_answers(out, size, every):
+    from grader.answers.answer_file import write_answer_file
+    from grader.course.parts import labelled_parts
     from grader.course.record import Record
     from grader.course.simulate import simulated_answers
 
     with Record(out) as record:
         for student in record.students()[every:size:2]:
             rng = random.Random(student.id)
-            answers = simulated_answers(record, record.variants(student.id), rng, skill=2 / 3)
-            lines = [f"student: {student.id}", *map(": ".join, answers.items())]
-            (out / "answers" / f"{student.id}.txt").write_text("\n".join(lines), "utf-8")
+            variants = record.variants(student.id)
+            answers = simulated_answers(record, variants, rng, skill=2 / 3)
+            kinds = [(e.label, e.part.kind) for e in labelled_parts(record.quiz, variants)]
+            text = write_answer_file(record.quiz.id, student.id, kinds, answers)
+            (out / "answers" / f"{student.id}.txt").write_text(text, "utf-8")
 
 
 def answer(out, size):
@@ -167,10 +172,10 @@ def classes(folder):
 
 
 def formats(folder):
-    out, cost = generate(folder, 100, "pdf")
-    print(f"generate 100 students, pdf: {cost}; {per_question(cost, 100)}")
+    out, cost = generate(folder, 300, "pdf", "--no-solutions")
+    print(f"generate 300 students, PDF sheets: {cost}; {per_question(cost, 300)}")
     cost = run(*GRADER, "export", out, "moodle", "--out", folder / "moodle.xml")
-    print(f"export moodle, 100 variants: {cost}; {per_question(cost, 100)}")
+    print(f"export moodle, 300 students: {cost}; {per_question(cost, 300)}")
     if shutil.which("pandoc") and shutil.which("pdflatex"):
         sheet = generate(folder, 1, "md")[0] / "students/s001/sheet.md"
         cost = run("pandoc", "--mathml", "-s", "-f", "gfm", sheet, "-o", folder / "pandoc.html")
@@ -191,6 +196,9 @@ def scale(folder):
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)
+    # As pip does on install. Python may have been told not to keep bytecode.
+    for package in ("grader", "exercises"):
+        compileall.compile_dir(HERE.parents[1] / package, quiet=1)
     jobs = {job.__name__: job for job in (formulas, exercises, classes, formats, large, scale)}
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or list(jobs)[:-1]:
