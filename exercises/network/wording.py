@@ -40,8 +40,10 @@ def describe(given: Net) -> str:
         r"Unit $k$ of layer $l$ computes $z_k^{(l)} = w_{k0}^{(l)} + \sum_j w_{kj}^{(l)}"
         r" a_j^{(l-1)}$ and then its activation $a_k^{(l)} = g(z_k^{(l)})$.",
     ]
-    for layer, activation in enumerate(given.activations, 2):
-        lines.append(f"Layer {layer} uses {definition(activation)}.")
+    for activation in dict.fromkeys(given.activations):
+        *more, last = [str(n) for n, g in enumerate(given.activations, 2) if g == activation]
+        users = f"Layers {', '.join(more)} and {last} use" if more else f"Layer {last} uses"
+        lines.append(f"{users} {definition(activation)}.")
     return " ".join(lines) + "\n\n" + matrices(given.weights)
 
 

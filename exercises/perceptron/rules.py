@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .solver import binary_rows
 
-MAX_INPUTS = 6
+MAX_INPUTS = 8
 _MAX_LENGTH = 500
 _MAX_DEPTH = 20
 _TOKEN = re.compile(r"\w+|&&|\|\||\S")

@@ -19,7 +19,8 @@ _HEADER = re.compile(r"(quiz|student)(?: ?id)? *[:=\t](.*)", re.IGNORECASE)
 _LABEL = r"(?:q(?:uestion)? ?)?(\d{1,3}) ?[.\-]? ?\(?([a-z]{1,2})\)?"
 _ANSWER = re.compile(rf"(?:[-*] )?\**{_LABEL}\**(?: *[:=\t]\**|(?<=\))|\.(?!\d)| +|$)(.*)", re.I)
 _BARE_LABEL = re.compile(_LABEL, re.IGNORECASE)
-_WANTS = re.compile(r"# *(\d{1,3}[a-z]{1,2}) wants (.{1,5000})")
+_WANTS = re.compile(r"# *(\d{1,3}[a-z]{1,2}) wants (.{1,50000})")
+_QUOTED = re.compile(r"""(["'])(.{0,400}?)\1(?:\s+#.*)?""")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
@@ -60,6 +61,8 @@ def write_answer_file(
     parts: Iterable[tuple[str, Kind]],
     answers: Mapping[str, str] | None = None,
 ) -> str:
+    if _header_value(student) != student:
+        student = f"'{student}'" if '"' in student else f'"{student}"'
     lines = [_HEAD, f"quiz: {quiz}", f"student: {student}"]
     for label, kind in parts:
         text = (answers or {}).get(label, "").strip().replace("\n", "\n  ")
@@ -86,7 +89,10 @@ def read_answer_file(text: str) -> AnswerFile:
             if rows and any(rows) and _closed(rows):
                 rows = None
         elif header := _HEADER.fullmatch(line):
-            value = _COMMENT.sub("", header[2]).strip(" \t\"'")
+            value = _header_value(header[2])
+            # Folding keeps positions, and an ID on the roster may itself be full-width.
+            if header[1].lower() == "student" and header[2]:
+                value = _header_value(raw.strip()[-len(header[2]) :])
             earlier = getattr(sheet, header[1].lower())
             if not earlier:
                 setattr(sheet, header[1].lower(), value)
@@ -107,6 +113,11 @@ def read_answer_file(text: str) -> AnswerFile:
 
 def two_answers(place: str) -> str:
     return f"There is a second, different answer ({place}). Keep only one."
+
+
+def _header_value(text: str) -> str:
+    quoted = _QUOTED.fullmatch(text.strip())
+    return quoted[2].strip() if quoted else _COMMENT.sub("", text).strip(" \t\"'")
 
 
 def _uncommented(text: str) -> str:

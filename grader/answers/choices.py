@@ -18,6 +18,9 @@ _ALTERNATIVES = re.compile(r"/|\||&|\b(?:or|and)\b")
 _LIST = re.compile(r"[,;\n\t]")
 _WORDS = re.compile(r"[,;\s]+")
 _LEAD = re.compile(r"^(?:option|class|answer|action|go|move)\s+", re.IGNORECASE)
+_SENTENCE = re.compile(r"(yes|no)[,.:!]? +(?:it|they|there|this|the)\b(.{0,80})", re.IGNORECASE)
+_DENIAL = re.compile(r"\b(?:not?|none|never|cannot)\b|n't\b", re.IGNORECASE)
+_HEDGE = re.compile(r"\b(?:yes|or|but|if|unless|except|only|maybe|depends)\b", re.IGNORECASE)
 NONE = re.compile(
     r"(?:none(?: of (?:them|these|the above))?|nothing|impossible|not possible|no|"
     r"no solution|not (?:linearly )?separable|n/?a|∅|\{ ?\}|\[ ?\])\.?",
@@ -28,7 +31,7 @@ NONE = re.compile(
 def read_option(text: str, options: Sequence[str]) -> str:
     if text in options:
         return text
-    for spelling in (text, _LEAD.sub("", text.strip())):
+    for spelling in (text, _LEAD.sub("", text.strip()), _yes_or_no(text)):
         word = labelled.name_key(spelling).strip(".$\ufe0f")
         found = [option for option in options if labelled.name_key(option) == word]
         group = next((group for group in _SYNONYMS if word in group), ())
@@ -40,6 +43,16 @@ def read_option(text: str, options: Sequence[str]) -> str:
         if len(found) == 1:
             return found[0]
     raise Unreadable(f"“{text[:40]}” is not one of: {'; '.join(options)}.")
+
+
+def _yes_or_no(text: str) -> str:
+    """The first word of `Yes, it is` or `No, they are not`, where the rest says the same."""
+    said = _SENTENCE.fullmatch(text)
+    if said and not _HEDGE.search(said[2]):
+        denies = bool(_DENIAL.search(said[2]))
+        if denies == (said[1].lower() == "no"):
+            return said[1]
+    return text
 
 
 def read_options(text: str, options: Sequence[str]) -> tuple[str, ...]:

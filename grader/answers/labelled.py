@@ -14,7 +14,7 @@ _CALL = re.compile(r"[^(\[]{1,12}[(\[](.*)[)\]]", re.DOTALL)
 _SPACED_PAIR = re.compile(r"\S*[^\s+*/^-]( +)[^\s+*/^-]\S*")
 _NUMBER_AND_LABEL = re.compile(r"-?\d+,\d+(,? +)[^\W\d][^\s,;]*")
 _SLOPE = re.compile(r"(?:[d∂] ?\w{1,5} ?/ ?)?[d∂] ?(\w{1,20})")
-_NOISE = re.compile(r"[\s\"'()\[\]]")
+_NOISE = re.compile(r"[\s\"'()\[\]]|(?<![^\s(,])\+(?=\d)")
 
 
 def name_key(name: str) -> str:

@@ -4,18 +4,20 @@ The blank answer file carries these sentences, which is all that `grader check` 
 """
 
 import re
+from functools import lru_cache
 
 from grader.answers.kinds import Choice, Choices, Formulas, Interval, Kind, Numeric, Policy
 
 _NUMERIC = re.compile(
-    r"(?:a (?:whole )?number|a vector of (?P<size>\d{1,4}) .*?numbers?(?: \((?P<names>.*)\))?"
+    r"(?:a (?:whole )?number"
+    r"|a vector of (?P<size>\d{1,4}) (?:whole )?numbers?(?: \((?P<names>.*)\))?"
     r"|a matrix of (?P<rows>\d{1,3}) rows? and (?P<columns>\d{1,3}) columns?(?: of whole numbers)?"
-    r"|a table of .*?numbers for \((?P<keys>.*)\))"
+    r"|a table of (?:whole )?numbers for \((?P<keys>.*)\))"
     r"(?:, exact|, to (?P<decimals>\d\d?) decimals?)?(?P<plain>, worked out)?(?P<none>, or none)?"
 )
 _LISTED = re.compile(
     r"(?P<how>one|all that apply) of \((?P<options>.*)\)"
-    r"|an action \((?P<actions>.*?)\) for each of \((?P<states>.*)\)"
+    r"|an action \((?>(?P<actions>.*?)\) for each of \()(?P<states>.*)\)"
     r"|a (?:formula|list of (?P<size>\d\d?) formulas) in (?P<variables>.*)"
 )
 
@@ -36,6 +38,7 @@ def describe(kind: Kind) -> str:
     return f"{what} in {', '.join(kind.names)}"
 
 
+@lru_cache(maxsize=256)
 def described(text: str) -> Kind | None:
     """A kind that reads answers just as the one that `text` describes."""
     if text.startswith("an interval"):

@@ -65,14 +65,15 @@ def command(
       grader grade hw3 submissions.zip --out results
     """
     from grader.course.files import check_replaceable
+    from grader.course.record import check_not_handed_out
     from grader.course.results import json_lines
 
     if fail_under is not None and math.isnan(fail_under):
         raise click.UsageError("--fail-under takes a number from 0 to 100.")
     forms = formats_in(formats)
     for option, path in (("--out", out), ("--junit", junit)):
-        if path and path.resolve().is_relative_to(folder.resolve() / "students"):
-            raise click.UsageError(f"The students folder is handed out. Give another {option}.")
+        if path:
+            check_not_handed_out(path, option)
     if junit:
         check_replaceable(junit, "--junit", ".xml")
     results = grader.grade_class(

@@ -27,7 +27,7 @@ from grader.course.papers import paper_of
 from grader.course.parallel import Progress, map_chunks
 from grader.course.parts import labelled_parts
 from grader.course.quiz_file import QuizFile
-from grader.course.record import SHEETS, SOLUTIONS, Record
+from grader.course.record import SHEETS, SOLUTIONS, Record, check_not_handed_out
 from grader.course.students import Student
 from grader.errors import InputError, suggest
 from grader.exercise.model import Variant
@@ -72,6 +72,7 @@ def generate(
     `solutions=False` leaves the worked solutions to a later run.
     """
     formats = None if formats is None else known_formats(formats)
+    check_not_handed_out(out)
     file = QuizFile(quiz_file)
     if not students and not (out / "instructor/record.sqlite").exists():
         raise InputError("There is nobody to issue it to. Give --roster FILE or --students N.")

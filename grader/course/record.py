@@ -11,6 +11,7 @@ from typing import Any, Self
 import msgspec
 from msgspec import Struct
 
+from grader.answers.spelling import fold
 from grader.course.quiz import Quiz
 from grader.course.students import Student
 from grader.errors import InputError, suggest
@@ -64,6 +65,15 @@ class Attempt(Struct):
     # Why the file cannot be marked at all.
     problem: str = ""
     notes: list[str] = []
+
+
+def check_not_handed_out(path: Path, option: str = "--out") -> None:
+    """Keys and marks must not land in the students' folder of any quiz."""
+    place = path.resolve()
+    for folder in (place, *place.parents):
+        if folder.name == SHEETS and (folder.parent / "instructor/record.sqlite").exists():
+            reason = "This folder is handed to students."
+            raise InputError(f"{reason} Give {option} another place.", path)
 
 
 class Record:
@@ -164,6 +174,8 @@ class Record:
             (alias.strip().casefold(),),
         )
         found = [_STUDENT.decode(data) for (data,) in rows]
+        if not found and (plain := fold(alias).strip(" \"'")) != alias:  # typed full-width
+            return self.matching(plain)
         return [student for student in found if student.id == alias.strip()] or found
 
     def student(self, alias: str) -> Student:

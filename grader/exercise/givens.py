@@ -26,7 +26,7 @@ class Givens(msgspec.Struct, forbid_unknown_fields=True):
 
 G = TypeVar("G", bound=Givens)
 
-_NAME = re.compile(r"[\w(][\w (),.'+-]{0,39}")
+_NAME = re.compile(r"(?:[+-](?=\d))?[\w(][\w (),.'+-]{0,39}")
 
 
 def check_names(what: str, names: list[str]) -> None:

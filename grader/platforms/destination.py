@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from grader.course.record import Record
+from grader.course.record import Record, check_not_handed_out
 from grader.errors import InputError
 
 
@@ -13,8 +13,7 @@ def check_destination(
     place, folder = out.resolve(), record.folder.resolve()
     if place in [path.resolve() for path in (*inputs, record.quiz_file) if path]:
         raise InputError("This is one of the inputs. Give --out another name.", out)
-    if place.is_relative_to(folder / "students"):
-        raise InputError("This folder is handed to students. Give --out another place.", out)
+    check_not_handed_out(out)
     if place in (folder, record.path.resolve()):
         raise InputError("The issued quiz is stored here. Give --out another place.", out)
     if out.exists() and out.is_dir() != is_folder:

@@ -22,6 +22,9 @@ FORMULA = Formulas((("a", "real"), ("b", "real")))
 LIST = Formulas((("a", "real"), ("b", "real")), size=2)
 
 READINGS = [
+    (YES_NO, (("yes",),), "Yes, it is¦Yes, it is linearly separable."),
+    (YES_NO, (("no",),), "No, it isn’t¦No. The points are not separable"),
+    (Policy(("0", "-1"), ("+1", "-1")), (("+1",), ("-1",)), "+1 -1¦1, −1¦-1: -1, 0: 1"),
     (NUMBER, (0.25,), "0.25 (rounded)¦0.25 (2 d.p.)¦0.25 (2dp)¦0.25 to 2 dp¦0.25, rounded¦0.25 ✓"),
     (NUMBER, (0.25,), "0.25 (to two decimal places)¦0.25 approx.¦about 0.25¦approx. 0,25¦ca. 0,25"),
     (NUMBER, (0.25,), "Answer: 0.25¦The answer is 0.25.¦I get about 0.25¦delta: 0.25¦Out[3]: 0.25"),
@@ -94,6 +97,7 @@ READINGS = [
     (LIST, ("2*a", "b"), "[2a, b] (chain rule)¦Answer: 2a, b¦<2a, b>¦\\boxed{(2a, b)}"),
 ]
 REFUSALS = [
+    (YES_NO, "No, it is¦Yes, it is not¦Yes, it is, or no"),
     (
         NUMBER,
         "0.73 (0.7311)¦0.5 (1/2)¦0.25 (25%)¦1.5 e-3¦1.5e -3¦1.5 x 10-3¦0.5 +- 0.01¦0.5 ± 0.01",

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import grader
+
 
 @pytest.mark.parametrize(
     "args",
@@ -77,3 +79,23 @@ def test_respelling_an_answer_does_not_make_it_late(classroom, early, score):
     classroom.submit("sam", "2027-02-01T23:50:00+00:00", {"1a": early, "2a": "3"})
     classroom.submit("sam", "2027-02-02T00:10:00+00:00", {"1a": "[0, 1, 2, 3]", "2a": "3.0"})
     assert classroom.grade()[0]["sam"]["score"] == score
+
+
+@pytest.mark.parametrize("out", ["hw3/students", "hw3/students/sam/next"])
+def test_no_quiz_is_issued_inside_a_handout(classroom, out):
+    classroom.issue()
+    with pytest.raises(grader.InputError, match="handed to students"):
+        grader.generate(Path("quiz.toml"), grader.numbered_students(1), Path(out))
+    assert not list(Path("hw3/students").rglob("*.sqlite"))
+
+
+def test_every_blank_file_comes_back_to_its_own_student(classroom):
+    ids = ["a", "a #1", "a #2", "a'", '"a" b"', "ａ", "ｓ０１", "s02"]
+    classroom.issue(students=[grader.Student(name) for name in ids])
+    blanks = sorted(Path("hw3/students").glob("*/answers.txt"))
+    Path("in").mkdir()
+    for number, blank in enumerate(blanks):
+        text = blank.read_text("utf-8").replace("2a: ", "2a: 3").replace(": s02", ": ｓ０２")
+        Path(f"in/{number}.txt").write_text(text, "utf-8")
+    rows, _ = classroom.grade("in")
+    assert {name: row["score"] for name, row in rows.items()} == dict.fromkeys(ids, 1)

@@ -65,7 +65,7 @@ def test_a_row_on_the_boundary_follows_the_convention():
         ("a b", "cannot be read at “b”"),
         ("print('a')", "cannot be read"),
         ("(" * 100 + "a" + ")" * 100, "nested"),
-        (" or ".join("abcdefg"), "at most 6"),
+        (" or ".join("abcdefghi"), "at most 8"),
     ],
 )
 def test_unusable_rules(rule, message):
