@@ -1,5 +1,6 @@
 """The command line. Each command is a module here, imported only when it is named."""
 
+import gc
 import sqlite3
 from importlib import import_module
 from importlib.util import find_spec
@@ -54,3 +55,4 @@ def main() -> None:
     Example:
       grader demo
     """
+    gc.set_threshold(20_000)  # our short-lived objects hold few cycles; the default costs 5%

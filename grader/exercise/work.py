@@ -327,7 +327,7 @@ class Work:
             if self._rounding < (Rounding.ANSWERS if step.asked else Rounding.EVERYTHING):
                 return value
             handed = self._round(step.entries)
-        return _like(value, step.value_of(handed))
+        return value if handed == step.entries else _like(value, step.value_of(handed))
 
     def _nudged(self, entries: Entries, computed: Entries) -> Entries:
         """`entries`, with the one whose turn it is moved as far as rounding could move it."""
