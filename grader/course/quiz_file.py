@@ -197,10 +197,6 @@ class QuizFile:
         self.quiz.policy = structs.replace(self.quiz.policy, drop=tuple(labels))
 
 
-def read_quiz(path: Path) -> Quiz:
-    return QuizFile(path).quiz
-
-
 def read_due(text: str) -> datetime:
     """A deadline. A date alone means the end of that day."""
     text = text.strip()

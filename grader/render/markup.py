@@ -55,10 +55,6 @@ def tidy(latex: str) -> str:
     return _LAST_BREAK.sub("", latex.strip())
 
 
-def to_html(markdown: str, figures: Sequence[Figure] = ()) -> str:
-    return HTML.prose(markdown, figures)
-
-
 @lru_cache(maxsize=8192)
 def _for_browsers(latex: str, display: bool) -> str:
     markup = _STYLE.sub(_as_classes, mathml(latex, display))

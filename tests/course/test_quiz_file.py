@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from grader import InputError
-from grader.course.quiz_file import read_quiz
+from grader.course.quiz_file import QuizFile
 
 ONE = '[[question]]\nexercise = "conv.1d"\n'
 
@@ -44,7 +44,7 @@ ONE = '[[question]]\nexercise = "conv.1d"\n'
 )
 def test_a_refusal_names_the_line_and_the_remedy(classroom, text, line, remedy):
     with pytest.raises(InputError) as refusal:
-        read_quiz(Path(classroom.write("q.toml", text)))
+        QuizFile(Path(classroom.write("q.toml", text)))
     assert str(refusal.value).startswith(f"q.toml, line {line}: ")
     assert remedy in str(refusal.value)
 
@@ -52,14 +52,14 @@ def test_a_refusal_names_the_line_and_the_remedy(classroom, text, line, remedy):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_windows_files_read_the_same(classroom, encoding):
     text = f'title = "Übung 3"\n{ONE}'.replace("\n", "\r\n")
-    assert read_quiz(Path(classroom.write("q.toml", text.encode(encoding)))).title == "Übung 3"
+    assert QuizFile(Path(classroom.write("q.toml", text.encode(encoding)))).quiz.title == "Übung 3"
 
 
 @pytest.mark.parametrize(
     "due", ["2027-02-01", '"2027-02-01 23:59:59"', "2027-02-01T23:59:59", "2027-02-02T05:59:59Z"]
 )
 def test_spellings_of_one_deadline(classroom, due):
-    quiz = read_quiz(classroom.quiz(f'due = {due}\ntimezone = "America/Chicago"'))
+    quiz = QuizFile(classroom.quiz(f'due = {due}\ntimezone = "America/Chicago"')).quiz
     assert quiz.localize(quiz.due) == datetime(2027, 2, 2, 5, 59, 59, tzinfo=UTC)
 
 
@@ -76,7 +76,7 @@ def test_a_key_too_long_to_type_is_refused_but_can_be_solved(classroom):
         questions=f'{ONE}givens = {{ signal = {signal}, kernel = [1], padding = "valid" }}'
     )
     with pytest.raises(InputError, match=r"line 5: Nobody could answer output .* 10,000"):
-        read_quiz(quiz)
+        QuizFile(quiz)
     givens = [f"--given=signal={signal}", "--given=kernel=[1]", '--given=padding="valid"']
     solved = json.loads(classroom.run("solve", "conv.1d", *givens, "--json").stdout)
     assert solved["steps"]["output"] == signal

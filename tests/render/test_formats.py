@@ -16,7 +16,7 @@ from grader.figures.canvas import Canvas
 from grader.marking.marks import Mark
 from grader.render.fonts import maths_font
 from grader.render.formats import FORMATS, write_paper
-from grader.render.markup import mathml, to_html
+from grader.render.markup import HTML, mathml
 from grader.render.paper import Marked
 from grader.render.raster import png
 
@@ -118,11 +118,11 @@ def test_typed_markup_stays_text(make_paper, text_of):
     assert "<script>" not in text_of(paper, "feedback", "html")
     assert r"\input" not in text_of(paper, "feedback", "tex")
     assert text_of(paper, "feedback", "pdf").count("#panic()") == 3
-    assert to_html(text_of(paper, "feedback", "md")).count("#panic() \\input{x} $a_1^$ *b*") == 3
+    assert HTML.prose(text_of(paper, "feedback", "md")).count("#panic() \\input{x} $a_1^$ *b*") == 3
 
 
 def test_markdown_cannot_bring_in_html_scripts_or_outside_files():
-    html = to_html("<div onclick=x>\n\na <i>b</i> [c](javascript:x) ![d](http://example.org/e)")
+    html = HTML.prose("<div onclick=x>\n\na <i>b</i> [c](javascript:x) ![d](http://example.org/e)")
     assert set(re.findall(r"<(\w+)", html)) == {"p"}
     assert "&lt;i&gt;b" in html
 
@@ -203,7 +203,7 @@ def test_a_broken_frame_is_named(make_paper, tmp_path, file, form, source, messa
 
 def test_long_inline_maths_can_break_and_loses_nothing():
     latex = " + ".join([r"\frac{1 + 2}{3} \cdot (-4 - x_{1})"] * 5) + r" = [{1},\ {-2}]"
-    html = to_html(f"${latex}$")
+    html = HTML.prose(f"${latex}$")
     assert html.count("<wbr>") >= 4
     assert printed(html) == printed(mathml(latex))
 

@@ -9,7 +9,7 @@ from grader.answers.kinds import Choice, Formulas, Numeric, Policy
 from grader.exercise.model import Part
 from grader.render.fields import field_for, wording
 from grader.render.formats import write_paper
-from grader.render.markup import HTML, to_html
+from grader.render.markup import HTML
 from grader.render.outline import key_of, outline
 from grader.render.prose import Writer
 
@@ -53,7 +53,7 @@ def test_a_key_in_words_has_minus_signs_and_whole_entries():
 
 
 def test_punctuation_is_tied_to_its_maths():
-    html = re.sub("<math.*?</math>", "M", to_html("It is $x$. Take $y$ too ($z$)."))
+    html = re.sub("<math.*?</math>", "M", HTML.prose("It is $x$. Take $y$ too ($z$)."))
     assert re.findall('<span class="tied">(.*?)</span>', html) == ["M.", "M)."]
     assert re.sub("<.*?>", "", html) == "It is M. Take M too (M).\n"
 
@@ -107,4 +107,4 @@ def test_rounded_points_say_so(make_paper):
     ],
 )
 def test_remembered_paragraphs_read_as_the_whole_text_does(markdown):
-    assert to_html(markdown) == Writer.prose(HTML, markdown)
+    assert HTML.prose(markdown) == Writer.prose(HTML, markdown)
