@@ -41,7 +41,7 @@ def read_array(
         tidy = [row.split(",") for row in text.strip("[]").split("], [")]
         if [len(row) for row in tidy] == [shape[-1]] * (size // shape[-1]):
             return tuple([float(cell) for row in tidy for cell in row])
-    if sum(map(text.count, "([{\n")) > MAX_ENTRIES + 2 * size:
+    if lists.has_far_more(text, size):
         raise Unreadable(f"{_wanted(shape)}, and this has far more.")
     text = lists.without_keywords(text).replace("$", "").strip()
     if "and" in text and not any(" and " in name for name in names):

@@ -77,6 +77,8 @@ def read_options(text: str, options: Sequence[str]) -> tuple[str, ...]:
 def read_policy(
     text: str, states: Sequence[str], actions: Sequence[str]
 ) -> tuple[tuple[str, ...], ...]:
+    if lists.has_far_more(text, len(states)):
+        raise Unreadable(f"{len(states)} actions are wanted, and this has far more.")
     text = lists.unwrap(labelled.without_title(text.replace("$", ""), states))
     text = text.replace("\ufe0f", "")  # phones add this to an arrow
     if "→" in text and not labelled.has_labels(text):

@@ -156,3 +156,10 @@ def test_the_largest_formulas_are_echoed_and_marked(text):
     entries = FORMULA.read(text)
     assert FORMULA.echo(entries) and FORMULA.latex(entries)
     assert FORMULA.matches(entries, ("a + 1e-20",), ()) == [False]
+
+
+@pytest.mark.parametrize("kind", [VALUES, POLICY])
+@pytest.mark.parametrize("piece", [";A", "[]", "A="])
+def test_an_endless_list_is_refused_before_it_is_cut_up(kind, piece):
+    with pytest.raises(Unreadable, match="far more"):
+        kind.read(piece * 2000)
