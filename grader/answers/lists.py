@@ -36,12 +36,13 @@ _CUTS = {
     "spaced commas": re.compile(r"(?<!\d),|,(?!\d)|\t"),
 }
 _MASK = "\0"
+_MARKS = (*"([{\n\t;,=:&", "\\\\", " and ")
 _SPARE_MARKS = 1000
 
 
 def has_far_more(text: str, size: int) -> bool:
     """Whether `text` has too many pieces to hold `size` entries. Cutting it up would be slow."""
-    return sum(map(text.count, "([{\n\t;,=:")) > _SPARE_MARKS + 8 * size
+    return sum(map(text.count, _MARKS)) > _SPARE_MARKS + 8 * size
 
 
 def without_keywords(text: str) -> str:

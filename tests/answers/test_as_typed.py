@@ -159,7 +159,7 @@ def test_the_largest_formulas_are_echoed_and_marked(text):
 
 
 @pytest.mark.parametrize("kind", [VALUES, POLICY])
-@pytest.mark.parametrize("piece", [";A", "[]", "A="])
+@pytest.mark.parametrize("piece", [";A", "[]", "A=", r"1\\"])
 def test_an_endless_list_is_refused_before_it_is_cut_up(kind, piece):
     with pytest.raises(Unreadable, match="far more"):
         kind.read(piece * 2000)
