@@ -89,13 +89,13 @@ def read_answer_file(text: str) -> AnswerFile:
             if rows and any(rows) and _closed(rows):
                 rows = None
         elif header := _HEADER.fullmatch(line):
-            value = _header_value(header[2])
+            name, typed = header[1].lower(), header[2]
             # Folding keeps positions, and an ID on the roster may itself be full-width.
-            if header[1].lower() == "student" and header[2]:
-                value = _header_value(raw.strip()[-len(header[2]) :])
-            earlier = getattr(sheet, header[1].lower())
+            if name == "student" and typed:
+                typed = raw.strip()[-len(typed) :]
+            value, earlier = _header_value(typed), getattr(sheet, name)
             if not earlier:
-                setattr(sheet, header[1].lower(), value)
+                setattr(sheet, name, value)
             elif value and value != earlier:
                 sheet.stray[number] = line[:200]
             rows = None
