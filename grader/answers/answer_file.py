@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 
 from grader.answers.kinds import Kind
 from grader.answers.spelling import fold
@@ -47,6 +48,11 @@ def part_label(question: int, part: int) -> str:
     """`1a` for the first part of the first question; after `z` comes `aa`."""
     high, low = divmod(part, 26)
     return f"{question + 1}{chr(96 + high) if high else ''}{chr(97 + low)}"
+
+
+def question_of(label: str) -> int:
+    """2 for `2b`."""
+    return int(label.rstrip(ascii_lowercase))
 
 
 def read_label(text: str) -> str | None:

@@ -1,7 +1,6 @@
 """The command line. Each command is a module here, imported only when it is named."""
 
 import gc
-import sqlite3
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -12,8 +11,8 @@ from grader.errors import InputError
 
 # Each module defines `command`, and imports the engine inside it so that --help stays quick.
 _COMMANDS = (
-    "demo init list solve generate show check grade override extend release report export "
-    "gradebook serve links practice verify"
+    "demo init list solve generate show check grade review override extend withdraw release "
+    "history undo report export gradebook serve links backup restore practice verify"
 ).split()
 
 
@@ -36,14 +35,17 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise _Refusal(str(error)) from None
-        except sqlite3.Error as error:
-            remedy = "Check its permissions and the disk's free space, or restore a backup."
-            raise _Refusal(f"The quiz's record cannot be used: {error}. {remedy}") from None
         except BrokenPipeError:
             raise
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise _Refusal(f"{place}{error.strerror or error}.") from None
+        except Exception as error:
+            from grader.store.database import StoreError, remedy
+
+            if not isinstance(error, StoreError):
+                raise
+            raise _Refusal(f"The record cannot be used: {error}. {remedy(error)}") from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -38,7 +38,7 @@ def command(answers: Path, as_json: bool, junit: Path | None, github: bool) -> N
             say(f"{label:>5}  {flag}{text}")
         say(verdict)
     if junit:
-        from grader.course.files import check_replaceable
+        from grader.files.writing import check_replaceable
         from grader.platforms.junit import write_check_junit
 
         check_replaceable(junit, "--junit", ".xml")

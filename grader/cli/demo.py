@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 import grader
-from grader.cli import grade, report
+from grader.cli import grade, gradebook, report
 from grader.cli.terminal import say
 
 
@@ -13,7 +13,7 @@ from grader.cli.terminal import say
 )
 @click.pass_context
 def command(context: click.Context, folder: Path) -> None:
-    """Issue, answer and mark a quiz for a simulated class.
+    """Issue, answer and mark a quiz for a class that hands in by web, file and table.
 
     \b
     Example:
@@ -21,9 +21,11 @@ def command(context: click.Context, folder: Path) -> None:
     """
     grader.issue_demo(folder)
     issued, results = folder / "issued", folder / "results"
-    inputs = {"folder": issued, "submissions": (folder / "submissions",)}
-    context.invoke(grade.command, out=results, formats=(), **inputs)
-    context.invoke(report.command, out=results / "report.html", **inputs)
+    handed_in = (folder / "submissions", folder / "paper.csv")
+    context.invoke(grade.command, out=results, folder=issued, submissions=handed_in)
+    context.invoke(report.command, folder=issued, out=results / "report.html")
+    upload = results / "gradebook.csv"
+    context.invoke(gradebook.command, folder=issued, platform="canvas", out=upload)
     say("Open these:")
     for what, path in {
         "a sheet": issued / "students/s001/sheet.html",
@@ -31,6 +33,7 @@ def command(context: click.Context, folder: Path) -> None:
         "the answers": folder / "submissions/s001.txt",
         "the feedback": results / "feedback/s001.html",
         "the grades": results / "grades.csv",
+        "the upload": upload,
         "the report": results / "report.html",
     }.items():
         say(f"  {what:14}{path}")

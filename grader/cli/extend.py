@@ -3,24 +3,60 @@ from pathlib import Path
 import click
 
 import grader
+from grader.cli import options
 from grader.cli.terminal import say
 
 
-@click.command("extend", short_help="Give a student a later deadline.")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.command("extend", short_help="Give a student a later deadline, or more attempts.")
+@options.folder
 @click.argument("student")
-@click.argument("due")
-@click.option("--reason", default="", help="Kept in the record.")
-def command(folder: Path, student: str, due: str, reason: str) -> None:
+@click.argument("due", required=False)
+@click.option("--attempts", type=click.IntRange(1), default=None, metavar="N", help="So many more.")
+@click.option("--undo", is_flag=True, help="Take the student's latest extension back.")
+@options.reason
+@options.author
+def command(
+    folder: Path,
+    student: str,
+    due: str | None,
+    attempts: int | None,
+    undo: bool,
+    reason: str,
+    author: str | None,
+) -> None:
     """Move a student's deadline to DUE, in the quiz's time zone. A date means the end of that day.
+
+    After release, the student gets a fresh paper.
 
     \b
     Example:
       grader extend hw3 s001 2027-02-04T23:59 --reason "Illness"
     """
-    from grader.course.quiz_file import read_due
+    from grader.grading.grades import standing
+    from grader.issuing.quiz_file import read_due
+    from grader.model.events import Extension
+    from grader.store.layout import SHEETS
 
-    with grader.Record(folder) as record:
-        who = record.student(student)
-        grader.extend(record, who, read_due(due), reason)
-        say(f"{who.id} now has until {grader.deadline(record, who):%Y-%m-%d %H:%M %Z}.")
+    if undo == bool(due or attempts):
+        raise click.UsageError("Give DUE, --attempts or both; or else --undo.")
+    with grader.Record(folder, author=author) as record:
+        who = record.people.find(student)
+        before = standing(record, who)
+        if not undo:
+            time = read_due(due) if due else None
+            grader.extend(record, who, time, reason, attempts=attempts or 0)
+        elif extensions := record.history(who.id).of(Extension):
+            grader.undo(record, [extensions[-1].id], reason)
+        else:
+            raise grader.InputError(f"{who} has no extension to take back.")
+        now = standing(record, who)
+    if now.due:
+        say(f"{who} now has until {record.quiz.when(now.due)}.")
+    if now.allowed:
+        say(f"{who} has used {min(now.used, now.allowed)} of {now.allowed} attempts.")
+    if now.paper != before.paper:
+        place = folder / SHEETS / who.folder
+        say(f"They could have seen the solutions, so they have a fresh paper. Hand out {place}.")
+    if now.closed and not undo:
+        remedy = "Give --attempts too." if now.extended else "Give a DUE that is still to come."
+        say(f"They cannot submit now. If they should: {remedy}")

@@ -42,7 +42,7 @@ def command(
     Example:
       grader generate hw3.toml --roster roster.csv --out hw3 --format html,pdf
     """
-    from grader.course.students import numbered_students
+    from grader.model.student import numbered_students
 
     if roster and students:
         raise click.UsageError("Give --roster or --students, not both.")

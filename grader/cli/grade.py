@@ -1,17 +1,17 @@
 import math
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import click
 
 import grader
-from grader.cli.terminal import formats_in, progress_line, say, warn
+from grader.cli import options
+from grader.cli.terminal import formats_in, progress_line, say, typed, warn
 
 if TYPE_CHECKING:
-    from grader.course.grades import Grade
-    from grader.course.grading import Results
-    from grader.course.regrade import Change
+    from grader.grading.class_grades import Results
+    from grader.model.grade import Grade
 
 # With more than this many missing, the table counts them in place of listing them.
 _MOST_MISSING = 40
@@ -42,6 +42,8 @@ _MOST_MISSING = 40
     help="Exit with 1 if anyone who submitted has less, or if nobody submitted.",
 )
 @click.option("--accept-keys", is_flag=True, help="Store today's keys, and list changed scores.")
+@options.dry_run
+@options.author
 @click.option("--jobs", type=click.IntRange(0, 256), default=0, metavar="N", help="Processes.")
 def command(
     folder: Path,
@@ -53,20 +55,23 @@ def command(
     github: bool,
     fail_under: float | None,
     accept_keys: bool,
+    dry_run: bool,
+    author: str | None,
     jobs: int,
 ) -> None:
-    """Mark each SUBMISSION, and what was submitted on the web, against the quiz issued in DIR.
+    """Store each SUBMISSION, and mark all stored work of the quiz issued in DIR.
 
-    A SUBMISSION is an answer file, a folder of them or of cloned repositories, a Canvas or
-    Moodle zip, or a table with a row per student. Name them all on every run.
+    A SUBMISSION is an answer file, a folder of them or of cloned repositories, an LMS's zip,
+    or a table with a row per student. Naming a file again replaces what it held.
 
     \b
     Example:
       grader grade hw3 submissions.zip --out results
     """
-    from grader.course.files import check_replaceable
-    from grader.course.record import check_not_handed_out
-    from grader.course.results import json_lines
+    from grader.files.writing import check_replaceable
+    from grader.model.grade import Status
+    from grader.reports.results import json_lines
+    from grader.store.layout import check_not_handed_out
 
     if fail_under is not None and math.isnan(fail_under):
         raise click.UsageError("--fail-under takes a number from 0 to 100.")
@@ -77,24 +82,29 @@ def command(
     if junit:
         check_replaceable(junit, "--junit", ".xml")
     results = grader.grade_class(
-        folder, submissions, accept_keys=accept_keys, progress=progress_line("Marked"), jobs=jobs
+        folder,
+        submissions,
+        accept_keys=accept_keys,
+        dry_run=dry_run,
+        author=author,
+        progress=progress_line("Marked"),
+        jobs=jobs,
     )
     changes = {change.student: change for change in results.changes}
     # Before anything else can fail, since accepted keys are stored by now.
-    warn(map(_describe, changes.values()), "Changed")
+    warn(map(str, changes.values()), "Changed")
     if out:
         since = grader.write_grades_csv(results, out / "grades.csv")
         since = [change for change in since if change.student not in changes]
-        warn(map(_describe, since), "Changed since the last grades.csv")
+        warn(map(str, since), "Changed since the last grades.csv")
         results.changes += since
-        if forms != []:
-            report = progress_line("Wrote feedback for")
-            results.errors += grader.write_feedback(
-                results, out / "feedback", forms or ["html"], report, jobs
-            )
+        wanted, report = ["html"] if forms is None else forms, progress_line("Wrote feedback for")
+        failures = grader.write_feedback(results, out / "feedback", wanted, report, jobs)
+        results.errors += failures
     if junit:
         grader.write_junit(results, junit)
-    counts = ", ".join(f"{results.statuses[s]:,} {s}" for s in ("graded", "unreadable", "missing"))
+    statuses = [s for s in get_args(Status) if s != "held" or results.statuses[s]]
+    counts = ", ".join(f"{results.statuses[status]:,} {status}" for status in statuses)
     verdict = f"{results.quiz.id}: {counts}; {len(results.unmatched):,} unmatched."
     if as_json:
         sys.stdout.buffer.writelines(json_lines(results))
@@ -110,24 +120,20 @@ def command(
     warn(results.warnings, "Warning")
     if out:
         say(f"Results are in {out}.", err=True)
-    if results.errors:
-        warn(results.errors[:50], "ERROR")
-        count = f"THE GRADER FAILED in {len(results.errors):,} places, so these grades are too low."
-        say(f"{count} Mend the exercise, or mark those parts with grader override.", err=True)
+    if dry_run:
+        say("This was a dry run: nothing is stored.", err=True)
+    warn(results.errors[:50], "ERROR")
+    if held := results.statuses["held"]:
+        say(f"Held, with no score: {held:,}. To decide, run: {typed('review', folder)}", err=True)
     if fail_under is not None and (failure := _failure(results, fail_under)):
         say(failure, err=True)
         raise SystemExit(1)
 
 
-def _describe(change: "Change") -> str:
-    labels = f" ({', '.join(change.labels)})" if change.labels else ""
-    return f"{change.student} from {change.before:g} to {change.after:g}{labels}"
-
-
 def _failure(results: "Results", percent: float) -> str:
     if below := results.below(percent):
         return f"Under {percent:g}% ({len(below):,}): {', '.join(below[:20])}"
-    if results.errors:
+    if results.errors or results.statuses["held"]:
         return "The scores are not final, so --fail-under fails."
     return "" if results.statuses["graded"] or not percent else "Nobody was graded."
 
@@ -138,7 +144,7 @@ def _print_table(results: "Results") -> None:
     rows = [(["Student", "Name", "Status", "Score", "%"], list[str]())]
     for grade in results.grades if listed else results.grades.marked():
         graded = grade.status == "graded"
-        score = f"{round(grade.score, 2):g}/{round(grade.max_score, 2):g}" if graded else "-"
+        score = f"{round(grade.score or 0, 2):g}/{round(grade.max_score, 2):g}" if graded else "-"
         percent = f"{math.floor(grade.percent * 10 + 1e-6) / 10:.1f}" if graded else "-"
         cells = [grade.student.id, grade.student.name[:30], grade.status, score, percent]
         rows.append((cells, _details(grade, alone)))
@@ -153,11 +159,10 @@ def _print_table(results: "Results") -> None:
 
 
 def _details(grade: "Grade", every_part: bool) -> list[str]:
-    parts = [
-        f"{part.label:<4} {'dropped' if part.dropped else part.mark.status:<10} "
-        f"{round(part.score, 2):g}/{round(part.points, 2):g}  "
-        f"{f'{part.mark.mistake}: ' if part.mark.mistake else ''}{part.mark.feedback}".rstrip()
-        for part in grade.parts
-        if every_part or part.needs_marking
-    ]
-    return parts + [f"! {note}" for note in grade.notes]
+    parts = []
+    for part in grade.parts if every_part and grade.status == "graded" else ():
+        status = "dropped" if part.dropped else "overridden" if part.override else part.mark.status
+        slip = f"{part.mark.mistake}: " if part.mark.mistake and not part.override else ""
+        score = f"{round(part.score, 2):g}/{round(part.points, 2):g}"
+        parts.append(f"{part.label:<4} {status:<10} {score}  {slip}{part.comment}".rstrip())
+    return parts + [f"! {note}" for note in [*(hold.reason for hold in grade.held), *grade.notes]]

@@ -3,6 +3,8 @@ from pathlib import Path
 import click
 
 import grader
+from grader.cli import options
+from grader.cli.outcome import say_score
 from grader.cli.terminal import say
 
 
@@ -13,12 +15,20 @@ from grader.cli.terminal import say
 @click.argument("score", type=float, required=False)
 @click.option("--reason", required=True, help="Kept in the record; the student may see it.")
 @click.option("--clear", is_flag=True, help="Take an override back.")
+@options.author
 def command(
-    folder: Path, student: str, part: str, score: float | None, reason: str, clear: bool
+    folder: Path,
+    student: str,
+    part: str,
+    score: float | None,
+    reason: str,
+    clear: bool,
+    author: str | None,
 ) -> None:
     """Give a student SCORE points for PART, which is a label or `total`.
 
-    It stays through every regrade. An overridden total is final: no late penalty comes off it.
+    It stays through every regrade, and lapses if the student hands in another answer. No late
+    penalty comes off an overridden total.
 
     \b
     Example:
@@ -26,8 +36,8 @@ def command(
     """
     if clear == (score is not None):
         raise click.UsageError("Give either SCORE or --clear.")
-    with grader.Record(folder) as record:
-        who = record.student(student)
+    with grader.Record(folder, author=author) as record:
+        who = record.people.find(student)
         grader.override(record, who, "" if part.lower() == "total" else part, score, reason)
-    outcome = "is no longer overridden" if score is None else f"is now {score:g}"
-    say(f"{who.id}: {part} {outcome}. Run grade again for new results.")
+        say(f"{part} {'is no longer overridden' if score is None else f'is now {score:g}'}.")
+        say_score(record, who)

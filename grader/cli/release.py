@@ -3,19 +3,33 @@ from pathlib import Path
 import click
 
 import grader
+from grader.cli import options
+from grader.cli.terminal import say
 
 
 @click.command("release", short_help="Let students see marks, keys and solutions.")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@options.folder
+@click.option("--early", is_flag=True, help="Close a quiz that still takes work.")
 @click.option("--undo", is_flag=True, help="Hold them back again.")
-def command(folder: Path, undo: bool) -> None:
+@options.reason
+@options.author
+def command(folder: Path, early: bool, undo: bool, reason: str, author: str | None) -> None:
     """Show marks, keys and worked solutions on the web, and in feedback pages written from now on.
 
     \b
     Example:
       grader release hw3
     """
-    with grader.Record(folder) as record:
-        grader.release(record, not undo)
+    from grader.issuing.edits import check_applied
+    from grader.model.events import Disclosure
+
+    with grader.Record(folder, author=author) as record:
+        if not undo:
+            check_applied(record)
+        grader.release(record, not undo, reason, early=early)
+        seen = len(record.ledger.students(Disclosure))
     state = "held back" if undo else "released"
-    click.echo(f"Solutions are {state}. Run grade with --out to rewrite the feedback pages.")
+    say(f"Solutions are {state}. Run grade with --out to rewrite the feedback pages.")
+    if undo and seen:
+        fate = "New files from them will be held, and on the web they get a fresh paper."
+        say(f"Solutions have gone out to {seen:,} of the class. {fate}")

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 import grader
+from grader.cli import options
 from grader.cli.terminal import progress_line, say, warn
 
 
@@ -14,26 +15,32 @@ from grader.cli.terminal import progress_line, say, warn
     type=click.Path(dir_okay=False, path_type=Path),
     help="The page to write.  [default: DIR/instructor/report.html]",
 )
-def command(folder: Path, submissions: tuple[Path, ...], out: Path | None) -> None:
+@options.dry_run
+@options.author
+def command(
+    folder: Path, submissions: tuple[Path, ...], out: Path | None, dry_run: bool, author: str | None
+) -> None:
     """Write the class report: scores, hard parts, common mistakes, signs of copying.
 
     \b
     Example:
-      grader report hw3 submissions.zip --out report.html
+      grader report hw3 --out report.html
     """
-    from grader.course.files import check_replaceable
-    from grader.course.record import Record
+    from grader.files.writing import check_replaceable, write_file
     from grader.platforms.destination import check_destination
+    from grader.store.record import Record
 
     out = out or folder / "instructor" / "report.html"
     with Record(folder) as record:
         check_destination(record, out, inputs=submissions)
         check_replaceable(out, "--out", ".html")
-        results = grader.grade_class(folder, submissions, progress=progress_line("Marked"), jobs=0)
-        page = grader.class_report(record, results.grades)
+    progress = progress_line("Marked")
+    results = grader.grade_class(
+        folder, submissions, dry_run=dry_run, author=author, progress=progress, jobs=0
+    )
+    page = grader.class_report(results.record, results.grades)
     warn([f"{file}: {reason}" for file, reason in results.unmatched], "Not marked")
     warn(results.warnings, "Warning")
     warn(results.errors[:50], "ERROR")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(page, encoding="utf-8")
+    write_file(out, page.encode(errors="replace"))
     say(f"Wrote {out}")

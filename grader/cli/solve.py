@@ -70,7 +70,7 @@ def command(
 
 
 def _write_page(question: "QuestionText", path: Path) -> None:
-    from grader.course.solve import lone_paper
+    from grader.authoring.solve import lone_paper
     from grader.render.formats import write_paper
 
     path.write_bytes(write_paper(lone_paper(question), "solution", "html", "page")["page.html"])

@@ -1,5 +1,6 @@
 """What commands print: users' text made harmless, warnings, and progress."""
 
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -18,12 +19,17 @@ def warn(lines: Iterable[str], prefix: str = "Note") -> None:
         say(f"{prefix}: {line}", err=True)
 
 
+def typed(*arguments: object) -> str:
+    """A grader command as it must be typed."""
+    return shlex.join(["grader", *map(str, arguments)])
+
+
 def formats_in(options: Iterable[str]) -> list[str] | None:
     """The formats in `--format html,pdf`, or None without that option."""
     names = " ".join(options).replace(",", " ").lower().split()
     if not names:
         return None
-    from grader.course.generate import known_formats
+    from grader.issuing.generate import known_formats
 
     return known_formats(names)
 

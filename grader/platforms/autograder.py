@@ -10,16 +10,20 @@ from typing import Any
 import msgspec
 
 from grader.answers.answer_file import AnswerFile
-from grader.course.adjust import is_released
-from grader.course.answer_table import wrong_quiz
-from grader.course.check import open_sheet, without_answers
-from grader.course.grades import Grade, PartGrade, grade_student
-from grader.course.keys import check_keys
-from grader.course.record import Attempt, Record
-from grader.course.students import Student
-from grader.course.submissions import attempt_of
-from grader.course.uploads import find_uploads
 from grader.errors import InputError
+from grader.grading.grades import grade_student
+from grader.grading.marker import PaperMarker
+from grader.intake.answer_table import wrong_quiz
+from grader.intake.check import open_sheet, without_answers
+from grader.intake.gradescope import Noted, noted_in
+from grader.intake.submissions import submission_of
+from grader.intake.uploads import find_uploads
+from grader.model.events import Submission
+from grader.model.grade import Attempt, Grade, PartGrade
+from grader.model.student import Student
+from grader.policy.access import MAX_ATTEMPTS
+from grader.policy.lateness import days_late, in_days
+from grader.store.record import Record
 
 Json = dict[str, Any]
 _MAX_PROBLEMS = 10
@@ -31,73 +35,95 @@ class _NotMarked(Exception):
 
 def results_for(root: Path) -> Json:
     """The contents of results.json. Never raises."""
-    earlier: Json = {}
+    kept: Json = {"score": 0}
     try:
         metadata = json.loads((root / "submission_metadata.json").read_bytes())
-        earlier = _latest_results(metadata)
+        uploads, kept = _earlier(metadata)
         with Record(root / "source" / "quiz") as record:
-            return _mark(record, root / "submission", metadata, earlier)
+            return _mark(record, root / "submission", metadata, uploads, kept)
     except _NotMarked as reason:
         output = f"This upload was not marked. {reason}"
     except Exception:
         traceback.print_exc()  # Gradescope shows this to staff only
         output = "The grader failed. That is not your fault; tell your instructor."
-    kept: Json = {key: earlier[key] for key in ("score", "tests", "extra_data") if key in earlier}
-    if "extra_data" in kept:
+    if kept.get("extra_data", {}).get("attempts"):
         output += " Your earlier result stands."
-    return {"score": 0, **kept, "output": output, "output_format": "text"}
+    return {**kept, "output": output, "output_format": "text"}
 
 
-def _latest_results(metadata: Json) -> Json:
-    """Gradescope hands back only the latest results, so they carry every attempt so far."""
-    previous = [
-        entry for entry in metadata.get("previous_submissions") or [] if entry.get("results")
-    ]
-    previous.sort(key=lambda entry: datetime.fromisoformat(entry["submission_time"]))
-    results: Json = previous[-1]["results"] if previous else {}
-    return results if "attempts" in (results.get("extra_data") or {}) else {}
+def _earlier(metadata: Json) -> tuple[list[Noted], Json]:
+    """The earlier uploads, and the results that stand unless this one is marked.
+
+    Gradescope hands back only the latest results, which note every upload so far. Where a failed
+    run has lost them, each earlier upload is known by its time and score alone.
+    """
+    previous = [e for e in metadata.get("previous_submissions") or [] if not _failed(e)]
+    uploads: list[Noted] = []
+    kept: Json = {"score": 0}
+    for entry in sorted(previous, key=_time_of):
+        if (noted := noted_in(entry.get("results"))) is not None:
+            uploads = noted
+            kept = {
+                key: entry["results"][key] for key in ("score", "tests") & entry["results"].keys()
+            }
+        elif not entry.get("results"):
+            kept = {"score": float(entry.get("score") or 0)}
+            uploads.append(Noted("", {}, "an earlier upload", _time_of(entry), score=kept["score"]))
+    return uploads, kept | {"extra_data": {"attempts": msgspec.to_builtins(uploads)}}
 
 
-def _mark(record: Record, folder: Path, metadata: Json, earlier: Json) -> Json:
+def _failed(entry: Json) -> bool:
+    return bool(entry.get("autograder_error"))
+
+
+def _time_of(entry: Json) -> datetime:
+    return datetime.fromisoformat(entry["submission_time"])
+
+
+def _mark(record: Record, folder: Path, metadata: Json, uploads: list[Noted], kept: Json) -> Json:
     name, sheet = _answer_file(record, folder)
     student = _student(record, metadata.get("users") or [], sheet.student)
-    lines = [f"Marked against the sheet of {student.id}."]
-    if sheet.student and student not in record.matching(sheet.student):
-        lines.append(f"The file names another student, {sheet.student[:80]}.")
-
-    attempt = attempt_of(sheet, student.id, name)
-    attempt.time = datetime.fromisoformat(metadata["created_at"])
-    history = msgspec.convert(earlier["extra_data"]["attempts"] if earlier else [], list[Attempt])
-    policy = record.quiz.policy
-    if policy.attempts and len(history) >= policy.attempts:
-        raise _NotMarked(f"You have used all of your attempts ({policy.attempts}).")
-    history.append(attempt)
-    variants = record.variants(student.id)
-    check_keys(record, student.id, variants)
-    grade = grade_student(
-        record, student, [a for a in history if a.student == student.id], variants
+    if len(uploads) >= MAX_ATTEMPTS:
+        raise _NotMarked("You have used all of your attempts.")
+    file, time = (
+        submission_of(sheet, student.id, name),
+        datetime.fromisoformat(metadata["created_at"]),
     )
+    uploads = [*uploads, Noted(student.id, file.filled, name, time, file.rivals)]
+    for upload in uploads:
+        upload.student = upload.student or student.id
+    grade, latest = _grade(record, student, uploads)
+    assert grade.standing is not None
 
-    shown = "full" if is_released(record) else policy.feedback
-    latest = grade if grade.attempt is attempt else grade_student(record, student, [attempt])
-    lines += attempt.notes + [
-        f"{part.label} could not be read. {part.mark.feedback}"
-        for part in latest.parts
-        if part.mark.status == "unreadable"
-    ]
-    # Only this upload's lateness is told, since which one counts would hint at hidden scores.
-    lines += _remarks(grade, latest.days_late, len(history), policy.counts)
-    results: Json = {
-        "score": grade.score,
-        "output": "\n".join(lines),
-        "output_format": "text",
-        "extra_data": {"attempts": msgspec.to_builtins(history)},
-    }
+    lines = [f"Marked against the sheet of {student.id}."]
+    if sheet.student and student not in record.people.matching(sheet.student):
+        lines.append(f"The file names another student, {sheet.student[:80]}.")
+    lines += file.notes + _remarks(record, grade, latest)
+    noted = {"quiz": record.quiz.id, "attempts": msgspec.to_builtins(uploads)}
+    results: Json = {"output": "\n".join(lines), "output_format": "text", "extra_data": noted}
+    if grade.score is None:  # Gradescope must have a score, so the earlier one stays
+        return kept | results
+    results["score"] = grade.score
     # One hidden test hides the total too, so showing only the score means having no tests.
-    if shown != "score":
-        visibility = "visible" if shown == "full" else "after_published"
-        results["tests"] = [_test(part) | {"visibility": visibility} for part in grade.parts]
+    if grade.standing.shows != "score":
+        visibility = "after_published" if grade.standing.shows == "none" else "visible"
+        tests = list(map(_test, grade.parts)) or [{"name": "Total", "score": grade.score}]
+        results["tests"] = [test | {"visibility": visibility} for test in tests]
     return results
+
+
+def _grade(record: Record, student: Student, uploads: list[Noted]) -> tuple[Grade, Submission]:
+    """The uploads join the ledger of a copy of the record, and are graded as any others are."""
+    record.db.rehearse()
+    history = record.history(student.id)
+    stored = {s.time for s in history.of(Submission) if s.route == "gradescope"}
+    with record.writing():
+        for upload in uploads:
+            submission = upload.submission()
+            submission.paper = history.paper_at(upload.time)
+            if upload.student == student.id and upload.time not in stored:
+                record.ledger.add(submission)
+    return grade_student(record, student), submission
 
 
 def _answer_file(record: Record, folder: Path) -> tuple[str, AnswerFile]:
@@ -131,7 +157,7 @@ def _answer_file(record: Record, folder: Path) -> tuple[str, AnswerFile]:
 
 def _student(record: Record, users: list[Json], named: str) -> Student:
     """The uploader. For a group, or an instructor's test run, the file says whose sheet it is."""
-    claimed = record.matching(named) if named else []
+    claimed = record.people.matching(named) if named else []
     members = [member for user in users if (member := _member(record, user))] if users else claimed
     if not members:
         who = ", ".join(str(user.get("email")) for user in users) or named[:80] or "this file"
@@ -146,24 +172,36 @@ def _member(record: Record, user: Json) -> Student | None:
     email = str(user.get("email") or "")
     # Canvas and Blackboard rosters have logins, but no e-mail addresses.
     for alias in (email, str(user.get("sid") or ""), email.partition("@")[0]):
-        if alias and len(found := record.matching(alias)) == 1:
+        if alias and len(found := record.people.matching(alias)) == 1:
             return found[0]
     return None
 
 
-def _remarks(grade: Grade, days_late: int, attempts: int, counts: str) -> list[str]:
-    lines = []
-    if attempts > 1:
-        lines.append(f"This is attempt {attempts}. The {counts} one counts.")
-    if days_late:
-        lines.append(f"Late by {days_late} day{'s' * (days_late != 1)}.")
-    if faults := [part.label for part in grade.parts if part.needs_marking]:
-        lines.append(f"The grader failed on {', '.join(faults)}. Ask your instructor to mark that.")
+def _remarks(record: Record, grade: Grade, latest: Submission) -> list[str]:
+    """Only this upload is spoken of, since which one counts would hint at hidden scores."""
+    assert grade.standing is not None and latest.time is not None
+    used, allowed, quiz = grade.standing.used, grade.standing.allowed, record.quiz
+    attempt = Attempt(latest.paper, latest.answers, latest.rivals)
+    lines = [
+        f"{part.label} could not be read. {part.mark.feedback}"
+        for part in PaperMarker(record, grade.student.id).marks(attempt)
+        if part.mark.status == "unreadable"
+    ]
+    if allowed and used > allowed:
+        lines.append(f"You have used all of your attempts ({allowed}), so this does not count.")
+    elif used > 1:
+        lines.append(f"This is attempt {used}. The {quiz.policy.counts} one counts.")
+    if days := days_late(quiz, grade.standing.due, latest.time):
+        lines.append(f"Late by {in_days(days)}.")
+    if grade.held:
+        lines.append("Held: your instructor has to look at this, so the score shown is not final.")
+    elif grade.override and grade.standing.shows != "none":
+        lines.append(f"Your total is set by staff: {grade.override}")
     return lines
 
 
 def _test(part: PartGrade) -> Json:
-    verdict = "Dropped." if part.dropped else part.mark.feedback or "Right."
+    verdict = "Dropped." if part.dropped else part.comment or "Right."
     return {
         "name": f"{part.label} ({part.exercise})",
         "score": round(part.score, 6),

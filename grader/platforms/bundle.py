@@ -2,26 +2,18 @@
 
 import hashlib
 import io
-import os
-import posixpath
 import re
-import secrets
-import sqlite3
 import sys
 from base64 import urlsafe_b64encode
 from collections.abc import Mapping
-from contextlib import closing
 from importlib import metadata, resources
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import msgspec
-
-from grader.course.keys import check_keys
-from grader.course.own_files import own_files
-from grader.course.record import Record
-from grader.errors import InputError
+from grader.issuing.keys import check_keys
+from grader.store import layout
+from grader.store.backup import portable_record
+from grader.store.record import Record
 
 # File contents by relative path.
 Files = dict[str, bytes]
@@ -74,31 +66,9 @@ def _hash(data: bytes) -> str:
 
 def issued_quiz(record: Record) -> Files:
     """A folder quiz/ that `grade` can use: keys and all, but without the students' links."""
-    for name in filter(os.path.isabs, record.quiz.own_files):
-        raise InputError(f"{name} cannot be packed. Name it by its path from the quiz file.")
-    for student in record.students():
-        check_keys(record, student.id, record.variants(student.id))
-    course = record.course_copy.relative_to(record.folder.resolve()).as_posix()
-    files: Files = {}
-    for path in own_files(record):
-        name = Path(os.path.relpath(path, record.course)).as_posix()
-        files[posixpath.normpath(f"quiz/{course}/{name}")] = path.read_bytes()
-
-    with TemporaryDirectory() as scratch:
-        path = Path(scratch, "record.sqlite")
-        with closing(sqlite3.connect(path)) as copy:
-            record.db.backup(copy)
-            with copy:
-                copy.execute("DELETE FROM drafts")
-                copy.execute("DELETE FROM settings WHERE name IN ('seed', 'instructor_link')")
-                copy.execute("REPLACE INTO settings VALUES ('course', ?)", (course,))
-                for student in record.students():
-                    student.token = secrets.token_urlsafe(24)
-                    row = student.token, msgspec.json.encode(student), student.id
-                    copy.execute("UPDATE students SET token = ?, data = ? WHERE id = ?", row)
-            copy.execute("PRAGMA journal_mode = DELETE")
-            copy.execute("VACUUM")
-        return files | {"quiz/instructor/record.sqlite": path.read_bytes()}
+    for paper in record.papers:
+        check_keys(record.own, paper.student, paper.variants())
+    return {f"quiz/{layout.RECORD}": portable_record(record)}
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -7,18 +7,18 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from html import escape
-from pathlib import Path
+from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from grader.answers.kinds import Choice, Numeric
 from grader.answers.numbers import format_number, terminates
-from grader.course.record import Record
 from grader.errors import InputError
 from grader.exercise.tolerance import EXACT
 from grader.platforms import fields, qti
 from grader.platforms.fields import Asked, Item, Notes, Number, Pick
 from grader.platforms.rich_text import PlatformHtml, digest
 from grader.render.raster import png
+from grader.store.record import Record
 
 # Canvas's quiz pages round what is typed to this many decimals.
 _DECIMALS = 4
@@ -37,7 +37,7 @@ class _Form:
     note: str = ""
 
 
-def write_canvas(record: Record, out: Path, limit: int | None = None) -> list[str]:
+def write_canvas(record: Record, out: BinaryIO, limit: int | None = None) -> list[str]:
     """Returns what the instructor should know: each part left out or asked differently."""
     quiz, notes = record.quiz, Notes()
     ident = "quiz_" + digest(quiz.id)
@@ -67,7 +67,7 @@ def write_canvas(record: Record, out: Path, limit: int | None = None) -> list[st
     if not groups:
         raise InputError("\n".join(["Canvas can mark no part of this quiz.", *notes.lines()]))
     description = f"<p>{escape(quiz.instructions)}</p>"
-    settings = qti.settings(ident, quiz.title, description, total, quiz.policy.attempts)
+    settings = qti.settings(ident, quiz.title, description, total, quiz.policy.attempt_limit)
     images = {f"images/{name}": figure for name, figure in writer.images.items()}
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
         archive.writestr("imsmanifest.xml", qti.manifest(ident, list(images)))

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from grader.course.record import Record
+from grader.files.writing import write_files
 from grader.platforms import bundle
+from grader.store.record import Record
 
 _LIST_HEAD = (
     "# After each student, put the address of their repository. Lines without are skipped.\n"
@@ -20,17 +21,14 @@ def write_ci(record: Record, out: Path) -> list[str]:
     listing = out / "instructor" / "repositories.txt"
     text = listing.read_bytes() if listing.exists() else _LIST_HEAD.encode()
     listed = {line.split()[0] for line in text.splitlines() if line.split()}
-    folders = [s.folder.encode() for s in record.students() if not s.dropped]
+    folders = [s.folder.encode() for s in record.people.all() if not s.dropped]
     lines = [*text.splitlines(), *(folder for folder in folders if folder not in listed)]
     instructor[listing.name] = b"\n".join(lines) + b"\n"
 
     for side, files in (("student", student), ("instructor", instructor)):
         for earlier in (out / side / ".grader").glob("ml_grader-*.whl"):
             earlier.unlink()
-        for name, data in files.items():
-            path = out / side / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+        write_files(out / side, files)
     return [
         f"Copy {out / 'student'} into each student's repository, beside their answers.txt.",
         f"{out / 'instructor'} holds the keys. Fill in its repositories.txt, push it to a private "

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from grader.course.record import Record, check_not_handed_out
 from grader.errors import InputError
+from grader.store.layout import check_not_handed_out
+from grader.store.record import Record
 
 
 def check_destination(
@@ -14,7 +15,7 @@ def check_destination(
     if place in [path.resolve() for path in (*inputs, record.quiz_file) if path]:
         raise InputError("This is one of the inputs. Give --out another name.", out)
     check_not_handed_out(out)
-    if place in (folder, record.path.resolve()):
+    if place in (folder, record.db.path.resolve()):
         raise InputError("The issued quiz is stored here. Give --out another place.", out)
     if out.exists() and out.is_dir() != is_folder:
         raise InputError(f"Give --out the name of a {'folder' if is_folder else 'file'}.", out)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.files import read_bytes
-from grader.course.roster_columns import IDENTIFIERS, find_header, read_fields
-from grader.course.students import Student
-from grader.course.tables import Row, read_table
 from grader.errors import InputError, suggest
+from grader.files.tables import Row, read_table
+from grader.files.text import read_bytes
+from grader.model.student import Student
+from grader.roster.columns import IDENTIFIERS, find_header, read_fields
 
 # What the platforms put around an assignment's name.
 _DECORATION = re.compile(

@@ -1,15 +1,19 @@
 """Exports an issued quiz to a platform."""
 
+import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 
-from grader.course.record import Record
 from grader.errors import InputError, suggest
+from grader.files.writing import replacing_bytes
+from grader.grading.class_grades import follow_edits
+from grader.issuing.edits import check_applied
 from grader.platforms.canvas import write_canvas
 from grader.platforms.ci import write_ci
 from grader.platforms.destination import check_destination
 from grader.platforms.gradescope import write_gradescope
 from grader.platforms.moodle import write_moodle
+from grader.store.record import Record
 
 TARGETS = ("moodle", "canvas", "gradescope", "ci")
 
@@ -28,17 +32,21 @@ def export(
         raise InputError(f"An export to {target} holds every student. Leave out --variants.")
     with Record(folder) as record:
         check_destination(record, out, is_folder=target == "ci")
+        check_applied(record)
+        if not record.db.is_writable:
+            record.db.rehearse()
+        notes = follow_edits(record)
         if target == "ci":
-            return write_ci(record, out)
-        # A failure leaves neither half a file nor a spoilt earlier one.
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=out.parent) as scratch:
-            draft = Path(scratch, out.name)
+            return notes + write_ci(record, out)
+        # This file has no name, so a run that is killed leaves no keys behind.
+        with TemporaryFile() as draft:
             if target == "gradescope":
-                notes = write_gradescope(record, draft)
+                notes += write_gradescope(record, draft)
             elif target == "moodle":
-                notes = write_moodle(record, draft, variants, jobs)
+                notes += write_moodle(record, draft, variants, jobs)
             else:
-                notes = write_canvas(record, draft, variants)
-            draft.replace(out)
+                notes += write_canvas(record, draft, variants)
+            draft.seek(0)
+            with replacing_bytes(out) as file:
+                shutil.copyfileobj(draft, file)
         return notes

@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 
 from grader.answers.kinds import Choice, Choices, Entries, Formulas, Interval, Numeric, Policy
-from grader.course.keys import check_keys
-from grader.course.parts import Labelled, labelled_parts
-from grader.course.record import Record
 from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.replay import Replay
+from grader.issuing.keys import check_keys
+from grader.model.parts import Labelled, labelled_parts
 from grader.render.question import PartText, QuestionText, write_question
+from grader.store.record import Record
 
 MAX_FIELDS = 200
 
@@ -75,11 +75,11 @@ def question_banks(record: Record, limit: int | None) -> list[list[list[Labelled
     """For each numbered question, the parts of each distinct variant issued, up to `limit`."""
     quiz = record.quiz
     banks: list[dict[bytes, list[Labelled]]] = [{} for _ in quiz.slots]
-    for student in record.students():
+    for paper in record.papers:
         if limit and all(len(bank) >= limit for bank in banks):
             break
-        variants = record.variants(student.id)
-        check_keys(record, student.id, variants)
+        variants = paper.variants()
+        check_keys(record.own, paper.student, variants)
         parts = iter(labelled_parts(quiz, variants))
         for bank, variant in zip(banks, variants, strict=True):
             own = [next(parts) for _ in variant.parts]
@@ -90,7 +90,7 @@ def question_banks(record: Record, limit: int | None) -> list[list[list[Labelled
 
 def make_item(record: Record, parts: list[Labelled]) -> Item:
     variant = parts[0].variant
-    exercise = record.exercise(variant.exercise)
+    exercise = record.own.exercise(variant.exercise)
     text = write_question(exercise, variant)
     open_ended = _open_ended(exercise, variant)
     asked = []

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from grader.platforms.annotations import MAX_ANNOTATIONS, annotation, append_summary
 
 if TYPE_CHECKING:
-    from grader.course.check import Checked
-    from grader.course.grading import Results
+    from grader.grading.class_grades import Results
+    from grader.intake.check import Checked
 
 # The level, message, file, line and title of an annotation.
 _Finding = tuple[str, str, str, int | None, str]
@@ -35,7 +35,7 @@ def report_grades(results: "Results", verdict: str) -> list[str]:
             grade.student.id,
             grade.status,
             f"{grade.score:g} / {grade.max_score:g}" if grade.status == "graded" else "",
-            " ".join(grade.notes),
+            " ".join([hold.reason for hold in grade.held] + grade.notes),
         )
         for grade in results.grades
     )
@@ -44,19 +44,19 @@ def report_grades(results: "Results", verdict: str) -> list[str]:
 
 
 def _findings(results: "Results") -> Iterator[_Finding]:
-    yield from (("error", text, "", None, "Needs marking by hand") for text in results.errors)
     yield from (("warning", why, file, None, "Not marked") for file, why in results.unmatched)
     for grade in results.grades.marked():
         who, attempt = grade.student.id, grade.attempt
         if grade.status == "unreadable":
             yield "warning", " ".join(grade.notes), "", None, f"{who}: unreadable"
-        for part in grade.parts:
-            if attempt and part.falls_short and not part.needs_marking:
+        yield from (("error", hold.reason, "", None, f"{who}: held") for hold in grade.held)
+        for part in () if grade.held else grade.parts:
+            if attempt and part.falls_short:
                 level = "warning" if part.mark.status == "unreadable" else "notice"
                 line = attempt.lines.get(part.label)
                 title = f"{who} {part.label}: {part.score:.4g}/{part.points:.4g}"
                 file = attempt.source if attempt.lines else ""
-                yield level, part.override or part.mark.feedback, file, line, title
+                yield level, part.comment, file, line, title
 
 
 def _annotations(findings: Iterable[_Finding]) -> list[str]:

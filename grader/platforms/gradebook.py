@@ -3,17 +3,18 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.answers.numbers import format_number
-from grader.course.grades import Grade
-from grader.course.record import Record
-from grader.course.results import spreadsheet_text
-from grader.course.students import Student
 from grader.errors import InputError, suggest
+from grader.files.writing import spreadsheet_text
+from grader.model.grade import Grade
+from grader.model.student import Student
 from grader.platforms.download import Download, read_download
+from grader.store.record import Record
 
 PLATFORMS = ("canvas", "moodle", "gradescope", "blackboard", "brightspace")
 Warn = Callable[[str], None]
@@ -38,6 +39,7 @@ _LAYOUTS = {
     "blackboard": ({"Username": "login", "Student ID": "number"}, ("login",)),
     "brightspace": ({"OrgDefinedId": "number", "Username": "login"}, ("number", "login")),
 }
+_EXCUSED = re.compile(r"EX|N/A|Excused|Exempt(?:ed)?", re.IGNORECASE)
 _CANVAS_TOTAL = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade)")
 
 
@@ -54,11 +56,12 @@ def write_gradebook(
     template: Path | None = None,
     column: str | None = None,
     zero_missing: bool = False,
-    warn: Warn = lambda message: None,
+    warn: Warn = warnings.warn,
 ) -> bytes:
     """A CSV file that holds only this quiz's column, and only students who have a mark.
 
-    `template` is the instructor's download from the platform. `warn` hears of everyone left out.
+    `template` is the instructor's download from the platform. `warn` hears of everyone left out,
+    by default as Python warnings.
     """
     if platform not in PLATFORMS:
         raise InputError(f"There is no platform {platform}; {suggest(platform, PLATFORMS)}")
@@ -66,7 +69,7 @@ def write_gradebook(
     download = read_download(template, platform, names) if template else None
     scores = _scores(grades, zero_missing, warn)
     if download:
-        rows = _filled(download, scores, record.students(), warn)
+        rows = _filled(download, scores, record.people.all(), warn)
     else:
         rows = _from_roster(platform, names[0], scores, warn)
     if platform == "canvas" and _CANVAS_TOTAL.search(rows[0][-1]):
@@ -83,20 +86,22 @@ def _scores(grades: Iterable[Grade], zero_missing: bool, warn: Warn) -> dict[str
     left_out: dict[str, list[str]] = {}
     for grade in grades:
         student = grade.student
-        if not grade.override and any(part.needs_marking for part in grade.parts):
-            reason = "a part needs marking by hand with grader override"
+        if grade.status == "held":
+            reason = "they are held for review"
         elif grade.status == "graded":
             reason = ""
         elif student.dropped:
             continue
         elif grade.status == "unreadable":
             reason = "their submission is unreadable"
+        elif grade.standing and grade.standing.extended:
+            reason = "their extension is still running"
         else:
             reason = "" if zero_missing else "they submitted nothing (--zero-missing gives them 0)"
         if reason:
             left_out.setdefault(reason, []).append(student.id)
         else:
-            scores[student.id] = _Score(student, grade.score, grade.max_score)
+            scores[student.id] = _Score(student, grade.score or 0.0, grade.max_score)
     for reason, students in left_out.items():
         _report(warn, reason, students)
     return scores
@@ -106,8 +111,12 @@ def _filled(
     download: Download, scores: dict[str, _Score], students: list[Student], warn: Warn
 ) -> list[list[str]]:
     rows, placed, scaled = [download.header, *download.preamble], set(), set()
+    excused = []
     for student, cells, most in download.rows_of(students):
-        if score := scores.get(student.id):
+        if student.id in scores and _EXCUSED.fullmatch(cells[download.column]):
+            excused.append(student.id)
+            placed.add(student.id)
+        elif score := scores.get(student.id):
             points = score.points
             if most and score.most and abs(most - score.most) > 1e-6:
                 points *= most / score.most
@@ -119,6 +128,7 @@ def _filled(
             placed.add(student.id)
     for message in sorted(scaled):
         warn(message)
+    _report(warn, "the platform has them as excused or not assigned", excused)
     _report(warn, f"{download.path} has no row for them", [s for s in scores if s not in placed])
     return rows
 

@@ -1,20 +1,21 @@
 """The autograder zip for a Gradescope programming assignment."""
 
-from pathlib import Path
+from typing import BinaryIO
 
-from grader.course.parts import full_marks
-from grader.course.record import Record
+from grader.model.parts import full_marks
 from grader.platforms import bundle
+from grader.store.record import Record
 
 
-def write_gradescope(record: Record, out: Path) -> list[str]:
+def write_gradescope(record: Record, out: BinaryIO) -> list[str]:
     """Returns what the instructor should know."""
     files = {name: bundle.template(name) for name in ("setup.sh", "run_autograder")}
     files["python-version"] = f"{bundle.PYTHON}\n".encode()
     files |= bundle.program(with_exercises=True) | bundle.issued_quiz(record)
-    out.write_bytes(bundle.zipped(files))
-    points = full_marks(record.quiz, record.first_variants)
+    out.write(bundle.zipped(files))
+    points = full_marks(record.quiz, record.papers.sample())
     return [
         f"Set the autograder's points to {points:g}. The zip holds the keys.",
-        "Export again after adding students, an extension or an override.",
+        "Export again after adding students or making a decision, such as an extension.",
+        "To store the uploads here, give Gradescope's export of the submissions to grade.",
     ]

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from grader.course.files import replacing
+from grader.files.writing import replacing
 
 if TYPE_CHECKING:
-    from grader.course.check import Checked
-    from grader.course.grades import Grade
-    from grader.course.grading import Results
+    from grader.grading.class_grades import Results
+    from grader.intake.check import Checked
+    from grader.model.grade import Grade
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -57,14 +57,14 @@ def _cases(grade: "Grade") -> list[Case]:
         return [Case("submission", "skipped", "Nothing was submitted.")]
     if grade.status == "unreadable":
         return [Case("submission", "failure", notes)]
+    if grade.status == "held":
+        return [Case("submission", "error", " ".join(hold.reason for hold in grade.held))]
     cases = []
     for part in grade.parts:
-        text = f"{part.score:.4g}/{part.points:.4g} points. {part.override or part.mark.feedback}"
+        text = f"{part.score:.4g}/{part.points:.4g} points. {part.comment}"
         case = Case(part.label, "failure" if part.falls_short else "passed", text)
         if part.dropped:
             case = Case(part.label, "skipped", "Dropped for everyone.")
-        elif part.needs_marking:
-            case = case._replace(outcome="error")
         cases.append(case)
     if grade.penalty or grade.override:
         outcome: Literal["failure", "passed"] = "failure" if grade.percent < 100 else "passed"

@@ -6,18 +6,18 @@ from base64 import b64encode
 from collections.abc import Iterator
 from fractions import Fraction
 from html import escape
-from pathlib import Path
+from typing import BinaryIO
 
 from grader.answers.kinds import Entries
-from grader.course.parallel import map_chunks
-from grader.course.parts import Labelled
-from grader.course.record import Record
 from grader.errors import InputError
 from grader.exercise.mistakes import list_mistakes, near
 from grader.exercise.replay import Replay
+from grader.model.parts import Labelled
 from grader.platforms import fields
 from grader.platforms.fields import Asked, Item, Notes, Number, Pick
 from grader.platforms.rich_text import PlatformHtml, xml_text
+from grader.store.record import Record
+from grader.store.workers import map_chunks
 
 _ESCAPES = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": r"&\#126;"})
 _LIKE_A_GAP = re.compile(r"\{(?=#|\d*:)")
@@ -28,7 +28,9 @@ _GENERAL = (
 )
 
 
-def write_moodle(record: Record, out: Path, limit: int | None = None, jobs: int = 1) -> list[str]:
+def write_moodle(
+    record: Record, out: BinaryIO, limit: int | None = None, jobs: int = 1
+) -> list[str]:
     """Returns what the instructor should know: each part that is left out, and why."""
     notes, category = Notes(), 0
     work = (
@@ -36,16 +38,15 @@ def write_moodle(record: Record, out: Path, limit: int | None = None, jobs: int 
         for number, bank in enumerate(fields.question_banks(record, limit), 1)
         for position, parts in enumerate(bank, 1)
     )
-    with out.open("w", encoding="utf-8") as file:
-        file.write('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
-        for questions, more in map_chunks(_questions, record, work, 100, jobs):
-            notes.counts.update(more.counts)
-            for number, question in questions:
-                if number != category:
-                    category = number
-                    file.write(_category(record.quiz.id, number))
-                file.write(question)
-        file.write("</quiz>\n")
+    out.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
+    for questions, more in map_chunks(_questions, record, work, 100, jobs):
+        notes.counts.update(more.counts)
+        for number, question in questions:
+            if number != category:
+                category = number
+                out.write(_category(record.quiz.id, number).encode())
+            out.write(question.encode())
+    out.write(b"</quiz>\n")
     if not category:
         raise InputError("\n".join(["Moodle can mark no part of this quiz.", *notes.lines()]))
     return [*notes.lines(), _GENERAL]

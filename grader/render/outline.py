@@ -139,7 +139,7 @@ def _question(
             part.field = field_for(kind)
         if view in ("feedback", "released") and label in paper.marks:
             part.mark = _mark(paper.marks[label], kind, points, writer)
-        if view in ("solution", "released"):
+        if view in ("solution", "released") and number not in paper.withheld:
             part.solution = Markup(writer.prose(text.solution, question.figures))
             part.key = key_of(text.part, writer)
             part.key_title = "One of many right answers" if text.part.judged else "Answer"
@@ -157,13 +157,14 @@ def _mark(marked: Marked, kind: Kind, points: float, writer: Writer) -> MarkView
         except ExerciseError:  # a student's answer must never stop their feedback
             reading = Markup(writer.text(kind.echo(mark.entries)))
     partly = mark.status in ("wrong", "mistake") and mark.share > 0
+    verdict = "Partly correct" if partly else _VERDICTS[mark.status]
     return MarkView(
-        mark.status,
-        "Partly correct" if partly else _VERDICTS[mark.status],
+        "overridden" if marked.override else mark.status,
+        "Set by staff" if marked.override else verdict,
         f"{_number(marked.score)} of {_points(points)}",
         Markup(writer.code(marked.typed, block=True) if marked.typed.strip() else ""),
         reading,
-        mark.feedback,
+        marked.override or mark.feedback,
     )
 
 

@@ -24,6 +24,8 @@ class Marked:
     typed: str
     mark: Mark
     score: float
+    # Why staff set the score, if they did.
+    override: str = ""
 
 
 @dataclass
@@ -38,3 +40,5 @@ class Paper:
     marks: dict[str, Marked] = field(default_factory=dict)
     score: float | None = None
     notes: list[str] = field(default_factory=list)
+    # The numbers of the questions whose solutions a released view still leaves out.
+    withheld: set[int] = field(default_factory=set)

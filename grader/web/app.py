@@ -1,7 +1,6 @@
 """Puts the pages together: one application for an issued quiz, and one for practice alone."""
 
 import secrets
-import sqlite3
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,18 +10,19 @@ from flask import Flask, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from grader.course.record import Record
 from grader.errors import InputError
 from grader.exercise.conventions import resolve_conventions
-from grader.web import instructor, pages, practising, store, student
+from grader.store import layout
+from grader.store.database import StoreError
+from grader.store.practice import Rounds
+from grader.store.record import Record
+from grader.web import instructor, pages, practising, student
 from grader.web.assigned import Assigned
-from grader.web.rounds import Rounds
 from grader.web.security import (
     MAX_REQUEST_BYTES,
     RateLimit,
     add_headers,
     guard_forms,
-    same_secret,
 )
 from grader.web.sheets import Sheets
 
@@ -42,8 +42,10 @@ def quiz_app(
     """With `prepare`, sheets are typeset now rather than at each student's first visit."""
     sheets = Sheets()
     with Record(folder) as record:
+        with record.writing():  # an older format is migrated now, and not in a request
+            pass
         for name in {name for q in record.quiz.question for name in q.pool or [q.exercise]}:
-            record.exercise(name)  # so that a missing one stops us now, not at the deadline
+            record.own.exercise(name)  # so that a missing one stops us now, not at the deadline
         if prepare:
             sheets.prepare(record)
     app = _base_app()
@@ -64,21 +66,22 @@ def quiz_app(
         values: dict[str, Any] = request.view_args or {}
         if request.blueprint is None:
             return
-        record = g.record = Record(folder)
-        g.now, g.sheets = clock(), sheets
-        if request.blueprint == "instructor":
-            given, secret = values.pop("secret"), store.instructor_secret(record)
-            if secret is None or not same_secret(given, secret):
-                abort(404)
-            g.home = f"/i/{secret}"
-        else:
-            g.student = store.student_with(record, values.pop("token")) or abort(404)
-            g.home = f"/s/{g.student.token}"
+        arrival, g.sheets = clock(), sheets
+        staff = request.blueprint == "instructor"
+        author = "instructor" if staff else "server"
+        record = g.record = Record(folder, author=author, clock=lambda: arrival)
+        role, token = ("i", values.pop("secret")) if staff else ("s", values.pop("token"))
+        holder = record.links.holder("i" if staff else "s", token) or abort(404)
+        g.home = f"/{role}/{token}"
+        if not staff:
+            g.student = record.people.with_id(holder)
             g.practice = f"{g.home}/practice" if practice else None
-            if not limit.allows(g.student.id):
+            if g.student.dropped:
+                abort(404)
+            if not limit.allows(holder):
                 abort(429)
         if request.blueprint == "practice":
-            g.rounds = Rounds(record.path.with_name("practice.sqlite"), g.student.id)
+            g.rounds = Rounds(folder / layout.PRACTICE, g.student.id)
             g.conventions = resolve_conventions(record.quiz.preset, record.quiz.conventions)
             g.is_assigned = lambda variant: assigned.holds(record, variant)
         guard_forms(g.home)
@@ -91,7 +94,7 @@ def practice_app(history: Path, preset: str = "cs540") -> Flask:
     history.parent.mkdir(parents=True, exist_ok=True)
     try:
         Rounds(history, "").close()
-    except sqlite3.Error as error:
+    except StoreError as error:
         raise InputError(f"Cannot use it ({error}). Give another --history.", history) from None
     app = _base_app()
     # With no secret link, only the host's name keeps out a site that resolves to this machine.
@@ -134,7 +137,7 @@ def _base_app() -> Flask:
     def fail(error: Exception) -> ResponseReturnValue:
         app.logger.error("The page %s failed.", request.endpoint, exc_info=error)
         text = "The server could not do that. Go back and try again, or tell your instructor."
-        code = 503 if isinstance(error, sqlite3.Error | OSError) else 500
+        code = 503 if isinstance(error, StoreError | OSError) else 500
         return pages.page("message", title="Something went wrong", text=text), code
 
     return app

@@ -4,9 +4,9 @@ import threading
 
 import msgspec
 
-from grader.course.record import Record
 from grader.exercise.givens import numbers_in
 from grader.exercise.model import Variant
+from grader.store.record import Record
 
 
 class Assigned:
@@ -19,11 +19,10 @@ class Assigned:
 
     def holds(self, record: Record, variant: Variant) -> bool:
         with self._lock:
-            query = "SELECT rowid, student FROM variants WHERE rowid > ? ORDER BY rowid"
-            for row, student in record.db.execute(query, (self._last_row,)).fetchall():
-                for issued in record.variants(student):
+            for paper in record.papers.after(self._last_row):
+                for issued in paper.variants():
                     self._prints.update(_fingerprints(issued))
-                self._last_row = row
+                self._last_row = paper.id
             return not self._prints.isdisjoint(_fingerprints(variant))
 
 

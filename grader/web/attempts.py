@@ -1,37 +1,54 @@
 """Takes a student's answers, if the quiz's policy allows."""
 
-from collections.abc import Collection, Mapping
-from datetime import datetime
+import secrets
+from collections.abc import Collection
 
 from grader.answers.answer_file import two_answers
-from grader.course.answer_table import wrong_quiz
-from grader.course.check import open_sheet, without_answers
-from grader.course.record import Record
-from grader.course.students import Student
 from grader.errors import InputError
-from grader.web import store
-from grader.web.window import window_of
+from grader.grading.marker import PaperMarker
+from grader.intake.answer_table import wrong_quiz
+from grader.intake.check import open_sheet, without_answers
+from grader.model.events import Submission
+from grader.model.student import Student
+from grader.policy.access import repeated, standing_of
+from grader.policy.history import History
+from grader.store.record import Record
+
+NEW_PAPER = "You have a new paper, with other numbers. Answer that one."
 
 
 class Refused(Exception):
     """Nothing was submitted. The message tells the student why."""
 
 
-def submit(record: Record, student: Student, answers: Mapping[str, str], now: datetime) -> str:
-    """The receipt's code, once the answers are on the disk.
+def web_submissions(history: History) -> list[Submission]:
+    """Oldest first. A receipt stays good even if staff withdraw its submission."""
+    return [submission for submission in history.of(Submission) if submission.route == "web"]
+
+
+def submit(record: Record, student: Student, answers: dict[str, str], paper: int) -> str:
+    """The receipt's code, once the answers to that paper are on the disk.
 
     The same answers sent again, as by a double click or a retry, get the same receipt.
     """
     if not answers:
         raise Refused("There are no answers in it.")
-    with store.writing(record):
-        earlier = store.submissions(record, student.id)
-        if earlier and earlier[-1].answers == answers:
-            return earlier[-1].receipt
-        if closed := window_of(record, student, len(earlier), now).closed:
-            raise Refused(closed)
-        store.store_draft(record, student.id, answers)
-        return store.add_submission(record, student.id, answers, now)
+    marker, now = PaperMarker(record, student.id), record.now()
+    with record.writing():
+        history = record.history(student.id)
+        standing = standing_of(history, marker, now)
+        if paper != standing.paper or standing.needs_paper:
+            raise Refused(NEW_PAPER)
+        if earlier := repeated(history, answers, marker):
+            return earlier.receipt
+        if standing.closed:
+            raise Refused(standing.closed)
+        source = f"web submission {len(web_submissions(history)) + 1}"
+        submission = Submission(student=student.id, author=student.id, route="web", source=source)
+        submission.answers, submission.paper, submission.time = answers, paper, now
+        submission.receipt = secrets.token_hex(6)
+        record.drafts.store(student.id, paper, answers, now)
+        return record.ledger.add(submission).receipt
 
 
 def uploaded_answers(
@@ -44,7 +61,7 @@ def uploaded_answers(
         raise Refused(str(error)) from None
     if problem := wrong_quiz(record, sheet.quiz) or without_answers(sheet):
         raise Refused(problem)
-    if sheet.student and student.id not in [s.id for s in record.matching(sheet.student)]:
+    if sheet.student and student.id not in [s.id for s in record.people.matching(sheet.student)]:
         raise Refused(f"The file names another student. Yours has the line student: {student.id}")
     answers = {label: answer for label, answer in sheet.answers.items() if answer.text}
     for label, answer in answers.items():

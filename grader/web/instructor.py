@@ -1,8 +1,9 @@
-"""The instructor's pages: who has submitted, marked work, adjustments and downloads."""
+"""The instructor's pages: the class, marked work, decisions, the review queue and downloads."""
 
 import os
 import tempfile
 from base64 import b64encode
+from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlencode
@@ -11,18 +12,19 @@ from flask import Blueprint, Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
-from grader.course import adjust
-from grader.course.grades import grade_student
-from grader.course.grading import grade_class
-from grader.course.keys import check_keys
-from grader.course.papers import marked_paper, paper_of
-from grader.course.report import class_report
-from grader.course.students import Student
 from grader.errors import InputError
+from grader.grading import decisions
+from grader.grading.grades import each_grade, grade_student
+from grader.grading.history import history
+from grader.grading.review import Case, cases_of, decide, review, shared_choices
+from grader.issuing.edits import check_applied
+from grader.model.student import Student
 from grader.platforms.gradebook import PLATFORMS, write_gradebook
+from grader.policy.access import is_early
 from grader.render.markup import HTML
 from grader.render.outline import outline
-from grader.web import store
+from grader.reports.report import class_report
+from grader.reports.returned import marked_paper, marks_of
 from grader.web.pages import page
 from grader.web.security import whole_page
 
@@ -30,8 +32,21 @@ routes = Blueprint("instructor", __name__)
 
 _DONE = {
     "override": "The override is saved.",
-    "extend": "The deadline is changed.",
+    "extend": "The extension is saved.",
     "revoke": "The old link no longer works. Send the student the new one, below.",
+    "undo": "The decision is undone.",
+    "withdraw": "The submission is withdrawn.",
+    "decide": "The decision is saved. It can be undone in the student's history.",
+}
+_KINDS = {
+    "rival": "Rival submissions",
+    "late": "Late work",
+    "time": "Unclear times",
+    "seen": "Work that followed the solutions",
+    "paper": "Answers to an earlier paper",
+    "error": "Parts that the grader failed on",
+    "key": "Keys that today's solver contradicts",
+    "owner": "Work that matches nobody",
 }
 
 
@@ -42,16 +57,22 @@ def refuse(error: InputError) -> ResponseReturnValue:
 
 @routes.get("")
 def overview() -> str:
-    students = [student for student in g.record.students() if not student.dropped]
-    counts = store.submission_counts(g.record)
+    record, problem = g.record, ""
+    grades = list(each_grade(record))
+    try:
+        check_applied(record)
+    except InputError as error:
+        problem = str(error)
     return page(
         "class",
-        title=g.record.quiz.title,
-        students=students,
-        counts=counts,
-        submitted=sum(student.id in counts for student in students),
-        released=adjust.is_released(g.record),
+        title=record.quiz.title,
+        grades=grades,
+        submitted=sum(grade.status != "missing" for grade in grades),
+        waiting=len(review(record, grades)),
+        released=decisions.is_released(record),
+        early=is_early(record.quiz, record.now()) and decisions.still_open(record),
         platforms=PLATFORMS,
+        problem=problem,
     )
 
 
@@ -62,19 +83,25 @@ def work() -> str:
 
 @routes.post("/student")
 def change() -> ResponseReturnValue:
-    student, form = _student(), request.form
+    record, student, form = g.record, _student(), request.form
     action, reason = form.get("action", ""), form.get("reason", "").strip()
     try:
-        with store.writing(g.record):
-            if action == "override":
-                score = float(form["score"]) if form["score"].strip() else None
-                adjust.override(g.record, student, form["label"], score, reason)
-            elif action == "extend":
-                adjust.extend(g.record, student, datetime.fromisoformat(form["due"]), reason)
-            elif action == "revoke":
-                store.renew_link(g.record, student)
-            else:
-                abort(400)
+        if action == "override":
+            _check_unchanged(student)
+            score = float(form["score"]) if form["score"].strip() else None
+            decisions.override(record, student, form["label"], score, reason)
+        elif action == "extend":
+            due = datetime.fromisoformat(form["due"]) if form.get("due") else None
+            decisions.extend(record, student, due, reason, attempts=int(form.get("attempts") or 0))
+        elif action == "undo":
+            decisions.undo(record, [int(form["number"])], reason)
+        elif action == "withdraw":
+            decisions.withdraw(record, int(form["number"]), reason)
+        elif action == "revoke":
+            with record.writing():
+                record.links.renew("s", student.id)
+        else:
+            abort(400)
     except InputError as error:
         return _work(student, problem=str(error)), 400
     except ValueError:
@@ -83,18 +110,52 @@ def change() -> ResponseReturnValue:
     return redirect(f"{g.home}/student?{urlencode({'id': student.id, 'done': action})}", 303)
 
 
+@routes.get("/review")
+def queue(problem: str = "") -> str:
+    groups: defaultdict[str, list[Case]] = defaultdict(list)
+    for case in review(g.record):
+        groups[_KINDS[case.hold.kind]].append(case)
+    notice = _DONE.get(request.args.get("done", ""), "")
+    return page(
+        "review",
+        title="Review",
+        groups=groups,
+        shared_choices=shared_choices,
+        problem=problem,
+        notice=notice,
+    )
+
+
+@routes.post("/review")
+def settle() -> ResponseReturnValue:
+    """A form names each case that it showed, so nothing that came in since is decided unseen."""
+    form, shown = request.form, set(request.form.getlist("case"))
+    choice, value = form["choice"], form.get(f"value-{form['choice']}", "").strip()
+    try:
+        cases = [case for case in review(g.record) if case.id in shown]
+        decide(g.record, cases, f"{choice}={value}", form.get("reason", ""))
+    except InputError as error:
+        return queue(str(error)), 400
+    return redirect(f"{g.home}/review?done=decide", 303)
+
+
 @routes.post("/release")
 def release() -> ResponseReturnValue:
-    if "sure" not in request.form:
-        abort(400, "Tick the box to confirm the release.")
-    with store.writing(g.record):
-        adjust.release(g.record)
+    form = request.form
+    if "sure" not in form:
+        abort(400, "Tick the box to confirm.")
+    try:
+        decisions.release(
+            g.record, "undo" not in form, form.get("reason", ""), early="early" in form
+        )
+    except decisions.EarlyRelease:
+        abort(409, f"{decisions.still_open(g.record)} Go back, and confirm that it closes early.")
     return redirect(g.home, 303)
 
 
 @routes.get("/report")
 def report() -> Response:
-    return whole_page(class_report(g.record, grade_class(g.record.folder, ()).grades))
+    return whole_page(class_report(g.record, each_grade(g.record)))
 
 
 @routes.post("/gradebook")
@@ -107,7 +168,8 @@ def gradebook() -> ResponseReturnValue:
         if upload := request.files.get("file"):
             template = Path(scratch) / (secure_filename(upload.filename or "")[-80:] or "download")
             upload.save(template)
-        grades = grade_class(g.record.folder, ()).grades
+        check_applied(g.record)
+        grades = each_grade(g.record)
         try:
             data = write_gradebook(
                 g.record, grades, platform, template, column, warn=warnings.append
@@ -124,26 +186,32 @@ def gradebook() -> ResponseReturnValue:
 
 
 def _student() -> Student:
-    student: Student = g.record.student(request.args.get("id", ""))
+    student: Student = g.record.people.find(request.args.get("id", ""))
     return student
+
+
+def _check_unchanged(student: Student) -> None:
+    """An override belongs to the work that the page showed."""
+    shown, attempt = request.form.get("attempt"), grade_student(g.record, student).attempt
+    if shown is not None and shown != str(attempt and attempt.submissions):
+        raise InputError("Other work counts since this page was opened. Look at it first.")
 
 
 def _work(student: Student, notice: str = "", problem: str = "") -> str:
     record = g.record
-    check_keys(record, student.id, record.variants(student.id))
-    grade = grade_student(record, student, list(record.attempts(student.id)))
-    if grade.parts:
-        paper = outline(marked_paper(record, grade), "released", HTML)
-    else:
-        paper = outline(paper_of(record, student, record.variants(student.id)), "solution", HTML)
+    grade = grade_student(record, student)
+    paper = marked_paper(record, grade)
+    paper.marks = marks_of(grade)
     return page(
         "work",
         title=student.name or student.id,
         student=student,
         grade=grade,
-        paper=paper,
-        past=store.submissions(record, student.id),
-        due=adjust.deadline(record, student),
+        attempt=str(grade.attempt and grade.attempt.submissions),
+        cases=cases_of(record, grade),
+        paper=outline(paper, "released", HTML),
+        history=history(record, student),
+        link=record.links.of("s", student.id),
         form=request.form,
         notice=notice,
         problem=problem,

@@ -1,10 +1,9 @@
 """Fills the pages in templates/web, and serves their style sheet, script and font."""
 
 import hashlib
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from flask import Response, abort, g
 
@@ -21,8 +20,8 @@ def page(name: str, /, **values: Any) -> str:
 
 def when(time: datetime) -> str:
     """In the quiz's time zone, which is the one that the deadline was set in."""
-    zone = g.record.quiz.timezone
-    return f"{time.astimezone(ZoneInfo(zone) if zone else UTC):%a %d %b %Y, %H:%M:%S %Z}"
+    quiz = g.record.quiz
+    return f"{quiz.localize(time):%a %d %b %Y, %H:%M:%S} {quiz.timezone}"
 
 
 def asset(name: str) -> Response:

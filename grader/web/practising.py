@@ -20,9 +20,10 @@ from grader.render.markup import HTML
 from grader.render.outline import outline
 from grader.render.paper import Heading, Marked, Paper
 from grader.render.question import write_question
+from grader.store.practice import Round
 from grader.web import forms
 from grader.web.pages import page
-from grader.web.rounds import Round, choose, fresh_variant
+from grader.web.rounds import choose, fresh_variant
 
 routes = Blueprint("practice", __name__)
 

@@ -8,11 +8,10 @@ from pathlib import Path
 from flask import Flask
 from waitress import create_server
 
-from grader.course.record import Record
 from grader.errors import InputError
+from grader.store.record import Record
 from grader.web.app import practice_app, quiz_app
 from grader.web.security import MAX_REQUEST_BYTES, RedactingFormatter
-from grader.web.store import write_ahead
 
 LOOPBACK = "127.0.0.1"
 
@@ -27,7 +26,7 @@ def serve(
     """Serves an issued quiz until interrupted. `ready` gets the address once it listens."""
     with Record(folder) as record:
         _listen(host, port).close()  # a port in use is refused before any slow work
-        with write_ahead(record) as crashed:
+        with record.db.serving() as crashed:
             # After a crash students are waiting, so the server comes back at once.
             _run(quiz_app(folder, practice, prepare=not crashed), host, port, ready)
 

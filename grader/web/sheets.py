@@ -6,11 +6,11 @@ from itertools import islice
 
 import msgspec
 
-from grader.course.papers import paper_of
-from grader.course.record import Record
-from grader.course.students import Student
+from grader.issuing.papers import paper_of
+from grader.model.student import Student
 from grader.render.markup import HTML
 from grader.render.outline import Outline, outline
+from grader.store.record import Record
 
 # Packed, a sheet of ten questions takes about 10 kB.
 _MAX_KEPT = 10_000
@@ -22,9 +22,11 @@ class Sheets:
         self._kept: dict[str, tuple[int, bytes]] = {}
 
     def of(self, record: Record, student: Student) -> Outline:
-        variants = record.variants(student.id)
+        variants = record.papers.variants(student.id)
         # `generate` may change any of these while the server runs.
-        stamp = hash(msgspec.msgpack.encode([record.quiz, student.name, variants]))
+        stamp = hash(
+            msgspec.msgpack.encode([record.quiz, record.own.version, student.name, variants])
+        )
         kept = self._kept.get(student.id)
         if kept and kept[0] == stamp:
             sheet: Outline = pickle.loads(zlib.decompress(kept[1]))
@@ -35,5 +37,5 @@ class Sheets:
         return sheet
 
     def prepare(self, record: Record) -> None:
-        for student in islice((s for s in record.students() if not s.dropped), _MAX_PREPARED):
+        for student in islice((s for s in record.people.all() if not s.dropped), _MAX_PREPARED):
             self.of(record, student)

@@ -1,38 +1,51 @@
 """A student's pages: the sheet, receipts and results. `g.student` owns the link."""
 
-import sqlite3
 from collections.abc import Mapping
 
 from flask import Blueprint, abort, current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 
 from grader.answers.kinds import Kind
-from grader.course.grades import grade_student
-from grader.course.keys import check_keys
-from grader.course.papers import marked_paper, paper_of
-from grader.course.parts import labelled_parts
-from grader.errors import InputError
+from grader.grading.grades import grade_student, standing
+from grader.grading.make_ups import reopening
+from grader.issuing.keys import contradiction
+from grader.model.parts import labelled_parts
+from grader.policy.lateness import days_late
 from grader.render.formats import View
 from grader.render.markup import HTML
 from grader.render.outline import outline
-from grader.web import forms, store
-from grader.web.attempts import Refused, submit, uploaded_answers
+from grader.reports.returned import Keys, marked_paper, remarks
+from grader.store.database import StoreError
+from grader.web import forms
+from grader.web.attempts import NEW_PAPER, Refused, submit, uploaded_answers, web_submissions
 from grader.web.pages import page
-from grader.web.window import Window, window_of
 
 routes = Blueprint("student", __name__)
 
 _NOT_STORED = "The server could not store it. Try again, and tell your instructor if this goes on."
 
 
+@routes.before_request
+def find_standing() -> None:
+    g.standing = standing(g.record, g.student)
+    # The paper that the form in the browser was for.
+    g.answered = request.form.get("paper", g.standing.paper, int)
+    if g.standing.needs_paper:
+        with reopening(g.record, g.student):
+            pass
+        g.standing = standing(g.record, g.student)
+
+
 @routes.get("")
 def sheet() -> str:
-    return _sheet(store.draft(g.record, g.student.id))
+    return _sheet(_draft())
 
 
 @routes.post("")
 def send() -> ResponseReturnValue:
     """A refusal comes back with the answers still in their boxes, so nothing typed is lost."""
+    if g.answered != g.standing.paper:
+        return _sheet(_draft(), problem=f"Not submitted. {NEW_PAPER}"), 409
     answers = forms.answers_in(request.form, _kinds())
     try:
         if request.form.get("action") == "submit":
@@ -40,7 +53,7 @@ def send() -> ResponseReturnValue:
         _keep_draft(answers)
     except Refused as reason:
         return _sheet(answers, problem=f"Not submitted. {reason}"), 409
-    except sqlite3.Error as error:
+    except StoreError as error:
         current_app.logger.error("Answers could not be stored: %s.", error)
         return _sheet(answers, problem=f"Not submitted, and not saved. {_NOT_STORED}"), 503
     return _sheet(answers, notice="Draft saved, but not submitted. Each reading is under its box.")
@@ -54,14 +67,16 @@ def upload() -> ResponseReturnValue:
         return _submitted(uploaded_answers(g.record, g.student, data, _kinds()))
     except Refused as reason:
         problem, code = str(reason), 409
-    except sqlite3.Error as error:
+    except StoreError as error:
         current_app.logger.error("An answer file could not be stored: %s.", error)
         problem, code = _NOT_STORED, 503
-    return _sheet(store.draft(g.record, g.student.id), problem=f"Not submitted. {problem}"), code
+    return _sheet(_draft(), problem=f"Not submitted. {problem}"), code
 
 
 @routes.post("/read")
 def read() -> Mapping[str, str]:
+    if g.answered != g.standing.paper:
+        abort(409, NEW_PAPER)
     kinds = _kinds()
     answers = forms.answers_in(request.form, kinds)
     _keep_draft(answers)
@@ -70,14 +85,15 @@ def read() -> Mapping[str, str]:
 
 @routes.get("/receipts/<code>")
 def receipt(code: str) -> str:
-    past = store.submissions(g.record, g.student.id)
+    past = web_submissions(g.record.history(g.student.id))
     found = next((entry for entry in past if entry.receipt == code), None) or abort(404)
-    readings = forms.readings(found.answers, _kinds())
+    readings = forms.readings(found.answers, _kinds(found.paper))
     return page(
         "receipt",
         title="Receipt",
         submission=found,
-        window=_window(past),
+        number=past.index(found) + 1,
+        late=days_late(g.record.quiz, g.standing.due, found.recorded),
         readings=readings,
         unreadable=forms.unreadable(readings),
     )
@@ -86,47 +102,47 @@ def receipt(code: str) -> str:
 @routes.get("/results")
 def results() -> str:
     """The only page of a quiz that marks or solves anything for a student."""
-    record, student = g.record, g.student
-    shows = _window(store.submissions(record, student.id)).shows
-    attempts = list(record.attempts(student.id))
-    if shows != "none":
-        try:
-            check_keys(record, student.id, record.variants(student.id))
-        except InputError as error:  # its message may quote a key
-            current_app.logger.error("%s", error)
-            abort(503, "Results are not available until your instructor has checked the keys.")
-    grade = grade_student(record, student, attempts) if attempts and shows != "none" else None
-    paper = None
-    if grade and shows != "score":
+    record, student, shows = g.record, g.student, g.standing.shows
+    if shows == "none":
+        return page("results", title="Results", grade=None, paper=None, notes=[])
+    grade, paper = grade_student(record, student), None
+    variants = record.papers.variants(student.id, grade.paper)
+    if wrong := contradiction(record.own, student.id, variants):  # its message quotes a key
+        current_app.logger.error("%s", wrong)
+        abort(503, "Results are not available until your instructor has checked the keys.")
+    if shows == "released" or (shows == "full" and grade.status == "graded"):
+        keys = Keys(record)
+        keys.note_disclosure([grade])
         view: View = "released" if shows == "released" else "feedback"
-        paper = outline(marked_paper(record, grade), view, HTML)
-    elif shows == "released":
-        paper = outline(paper_of(record, student, record.variants(student.id)), "solution", HTML)
-    score = (grade.score, grade.max_score) if grade else None
-    return page("results", title="Results", shows=shows, score=score, paper=paper)
+        paper = outline(marked_paper(record, grade, keys.in_use), view, HTML)
+    notes = paper.notes if paper else remarks(grade)
+    return page("results", title="Results", grade=grade, paper=paper, notes=notes)
 
 
-def _kinds() -> dict[str, Kind]:
-    parts = labelled_parts(g.record.quiz, g.record.variants(g.student.id))
-    return {entry.label: entry.part.kind for entry in parts}
+def _kinds(paper: int | None = None) -> dict[str, Kind]:
+    variants = g.record.papers.variants(g.student.id, paper or g.standing.paper)
+    return {entry.label: entry.part.kind for entry in labelled_parts(g.record.quiz, variants)}
 
 
-def _window(past: list[store.Submission]) -> Window:
-    return window_of(g.record, g.student, len(past), g.now)
+def _draft() -> dict[str, str]:
+    draft: dict[str, str] = g.record.drafts.of(g.student.id, g.standing.paper)
+    return draft
 
 
 def _keep_draft(answers: Mapping[str, str]) -> None:
-    with store.writing(g.record, sync=False):
-        store.store_draft(g.record, g.student.id, answers)
+    with g.record.writing(sync=False):
+        g.record.drafts.store(g.student.id, g.standing.paper, answers, g.record.now())
 
 
-def _submitted(answers: Mapping[str, str]) -> ResponseReturnValue:
-    return redirect(f"{g.home}/receipts/{submit(g.record, g.student, answers, g.now)}", 303)
+def _submitted(answers: dict[str, str]) -> ResponseReturnValue:
+    return redirect(f"{g.home}/receipts/{submit(g.record, g.student, answers, g.answered)}", 303)
 
 
 def _sheet(answers: Mapping[str, str], problem: str = "", notice: str = "") -> str:
     record, student = g.record, g.student
-    past = store.submissions(record, student.id)
+    history = record.history(student.id)
+    past = [s for s in history.submissions if s.route != "worksheet"]
+    sent = [s.answers for s in past if s.route == "web" and s.paper == g.standing.paper]
     return page(
         "sheet",
         title=record.quiz.title,
@@ -134,8 +150,7 @@ def _sheet(answers: Mapping[str, str], problem: str = "", notice: str = "") -> s
         answers=answers,
         readings=forms.readings(answers, _kinds()) if answers else {},
         past=past,
-        unsent=bool(past) and answers != past[-1].answers,
-        window=_window(past),
+        unsent=bool(sent) and answers != sent[-1],
         problem=problem,
         notice=notice,
     )

@@ -59,15 +59,15 @@ def generate(folder, size, form, *flags):
 
 def write_answers(out, size, every):
     from grader.answers.answer_file import write_answer_file
-    from grader.course.parts import labelled_parts
-    from grader.course.record import Record
-    from grader.course.simulate import simulated_answers
+    from grader.authoring.simulate import simulated_answers
+    from grader.model.parts import labelled_parts
+    from grader.store.record import Record
 
     with Record(out) as record:
-        for student in record.students()[every:size:2]:
+        for student in record.people.all()[every:size:2]:
             rng = random.Random(student.id)
-            variants = record.variants(student.id)
-            answers = simulated_answers(record, variants, rng, skill=2 / 3)
+            variants = record.papers.variants(student.id)
+            answers = simulated_answers(record.own.exercise, variants, rng, skill=2 / 3)
             kinds = [(e.label, e.part.kind) for e in labelled_parts(record.quiz, variants)]
             text = write_answer_file(record.quiz.id, student.id, kinds, answers)
             (out / "answers" / f"{student.id}.txt").write_text(text, "utf-8")

@@ -24,12 +24,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlencode
 
-from grader.course.generate import generate
-from grader.course.parts import labelled_parts
-from grader.course.record import Record
-from grader.course.students import numbered_students
 from grader.exercise.bank import exercise_ids
-from grader.web import store
+from grader.issuing.generate import generate
+from grader.model.parts import labelled_parts
+from grader.model.student import numbered_students
+from grader.store.record import Record
 
 MAX_TRIES = 50
 MAX_P95_SECONDS = 0.3
@@ -40,6 +39,8 @@ class Server:
 
     def __init__(self, folder):
         self.folder, self.up = folder, threading.Event()
+        with Record(folder) as record:
+            self.links = {s.id: record.links.of("s", s.id) for s in record.people.all()}
         self.start()
 
     def start(self):
@@ -79,7 +80,7 @@ def visit(server, tally, student, answers, arrival):
             raise ValueError(f"{name} gave {status}")
         return location, text
 
-    link = f"/s/{student.token}"
+    link = server.links[student.id]
     _, page = timed("sheet", 200, arrival, link)
     csrf = html.unescape(re.search(r'name="csrf" value="(.*?)"', page)[1])
     form = {"csrf": csrf, "action": "submit", **answers}
@@ -102,11 +103,11 @@ def persist(server, tally, student, answers, arrival, tries):
 
 def rush(folder, seconds, kills, rng):
     with Record(folder) as record:
-        students = record.students()
+        students = record.people.all()
         keys = {
             student.id: {
                 entry.label: entry.part.answer
-                for entry in labelled_parts(record.quiz, record.variants(student.id))
+                for entry in labelled_parts(record.quiz, record.papers.variants(student.id))
             }
             for student in students
         }
@@ -138,8 +139,8 @@ def rush(folder, seconds, kills, rng):
 
 def summary(folder, tally, keys):
     with Record(folder) as record:
-        kept = {student: store.submissions(record, student) for student in keys}
-        integrity = record.db.execute("PRAGMA integrity_check").fetchone()[0]
+        kept = {student: record.history(student).submissions for student in keys}
+        integrity = record.db.value("PRAGMA integrity_check")
     lost = [
         student
         for student, receipts in tally.receipts.items()

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 
 import grader
 from grader.cli import main
+from grader.model.events import Submission
 
 # The keys are 1a: [0, 1, 2, 3] for 3 points, and 2a: 3 for 1 point.
 QUESTIONS = """
@@ -114,10 +116,11 @@ class Course:
         return json.loads(self.run("show", folder, "--json").stdout)["students"]
 
     def submit(self, student, time, answers):
-        row = (student, time, json.dumps(answers).encode(), time)
-        with grader.Record(Path("hw3")) as record, record.db:
-            query = "INSERT INTO submissions (student, time, answers, nonce) VALUES (?, ?, ?, ?)"
-            record.db.execute(query, row)
+        """Stores a web submission, whether or not the server would take it then."""
+        when = datetime.fromisoformat(time)
+        with grader.Record(Path("hw3"), clock=lambda: when) as record, record.writing():
+            fields = {"answers": answers, "time": when, "paper": record.history(student).paper}
+            record.ledger.add(Submission(student=student, route="web", source="web", **fields))
 
 
 @pytest.fixture

@@ -69,7 +69,6 @@ def test_a_fixed_key_lists_changed_scores_and_keeps_overrides(classroom):
     assert changes == [("JDoe", 1, 2, ["1a"]), ("00123", 2, 1, ["1a"])]
     assert [row["score"] for row in data["students"]] == [2, 1, 1.75]
     assert "49" in Path("hw3/instructor/solutions/sam/solution.md").read_text()
-    assert "** 2" in Path("hw3/instructor/course/own/square.py").read_text()
     assert [part["answer"] for part in classroom.shown()[0]["parts"]] == ["49", "98"]
 
 
@@ -99,7 +98,7 @@ def test_issued_variants_survive_other_random_streams_and_new_students(classroom
     classroom.process(*common, "2", "--out", "again", PYTHONHASHSEED="4242")
     assert [row["parts"] for row in classroom.shown("again")] == [row["parts"] for row in issued]
 
-    from grader.course import generate
+    from grader.issuing import generate
 
     draw = generate.draw_variants
     monkeypatch.setattr(generate, "draw_variants", lambda record, seed: draw(record, seed + "!"))

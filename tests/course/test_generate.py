@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import grader
-from grader.course import generate as issuing
+from grader.issuing import generate as issuing
 
 
 def files():
@@ -73,7 +73,7 @@ def test_edits_to_questions_are_refused(classroom, head, added, message):
 def test_edits_to_points_and_policy_are_applied_with_a_notice(classroom):
     classroom.issue(questions=classroom.drawn)
     classroom.quiz("[policy]\nattempts = 2", classroom.drawn + "points = 5")
-    assert "hw3.toml has been edited" in classroom.run("grade", "hw3").stderr
+    assert "grader generate hw3.toml --out hw3" in classroom.run("grade", "hw3", status=2).stderr
     notices = classroom.run("generate", "hw3.toml", "--out", "hw3").stderr
     assert "points changed from 1 to 5" in notices
     assert "attempts changed from unset to 2" in notices
@@ -123,9 +123,9 @@ def test_several_processes_give_the_same_variants_and_marks(classroom):
     classroom.process(*common, "--out", "hw3", "--jobs", "2")
     classroom.run(*common, "--out", "serial", "--jobs", "1")
     with grader.Record(Path("hw3")) as record, grader.Record(Path("serial")) as serial:
-        for student in serial.students():
-            [variant] = serial.variants(student.id)
-            assert record.variants(student.id) == [variant]
+        for student in serial.people.all():
+            [variant] = serial.papers.variants(student.id)
+            assert record.papers.variants(student.id) == [variant]
             classroom.answers(f"in/{student.id}.txt", student.id, f"1a: {variant.parts[0].answer}")
     rows = json.loads(classroom.process("grade", "hw3", "in", "--json", "--jobs", "2").stdout)
     scores = [(row["id"], row["score"]) for row in rows["students"]]

@@ -84,16 +84,18 @@ def test_feedback_holds_no_key_until_release_or_during_an_extension(classroom):
 
     assert pages_with_key() == []
     classroom.run("extend", "hw3", "jdoe", "2999-01-01")
-    classroom.run("release", "hw3")
-    assert pages_with_key() == ["sam"]
+    classroom.run("release", "hw3", "--early")
+    assert pages_with_key() == []  # the question is pinned, so sam's key is JDoe's too
+    classroom.run("extend", "hw3", "jdoe", "--undo")
+    assert sorted(pages_with_key()) == ["JDoe", "sam"]
 
 
 def test_fail_under_and_junit(classroom):
     classroom.issue()
     classroom.answers("a.txt", "sam", "1a: 0 1 2 3\n2a: 6.5\n")
     classroom.write("b.txt", "\x01 <notes>")
-    classroom.run("grade", "hw3", "a.txt", "--fail-under", "75")
     classroom.run("grade", "hw3", "--fail-under", "1", status=1)
+    classroom.run("grade", "hw3", "a.txt", "--fail-under", "75")
     args = ("a.txt", "b.txt", "--fail-under", "75.1", "--junit", "ci/r.xml", "--github")
     result = classroom.run("grade", "hw3", *args, status=1)
     assert "::notice file=a.txt,line=5,title=sam 2a%3A 0/1::" in result.stdout
@@ -114,7 +116,9 @@ def test_fail_under_and_junit(classroom):
 def test_a_fault_of_ours_is_loud_and_stops_nothing_else(classroom, monkeypatch):
     classroom.issue()
     with grader.Record(Path("hw3")) as record:
-        monkeypatch.setattr(record.exercise("mdp.return"), "solve", lambda given, work: None + 1)
+        monkeypatch.setattr(
+            record.own.exercise("mdp.return"), "solve", lambda given, work: None + 1
+        )
     classroom.answers("a.txt", "sam", "1a: 0 1 2 3\n2a: 17\n")
     result = classroom.run("grade", "hw3", "a.txt", "--fail-under", "10", status=1)
     assert "ERROR: sam 2a (mdp.return)" in result.stderr
@@ -126,11 +130,14 @@ def test_a_fault_of_ours_is_loud_and_stops_nothing_else(classroom, monkeypatch):
 
 def test_a_changed_built_in_key_lists_gains_and_losses(classroom):
     classroom.issue()
-    with grader.Record(Path("hw3")) as record, record.db:
-        for student in record.students():
-            first, second = record.variants(student.id)
+    with grader.Record(Path("hw3")) as record, record.writing():
+        for student in record.people.all():
+            first, second = record.papers.variants(student.id)
             parts = (structs.replace(second.parts[0], key=(99.0,)),)
-            record.store_variants(student.id, [first, structs.replace(second, parts=parts)])
+            paper = record.papers.of(student.id)
+            record.papers.rekey(
+                paper.with_variants([first, structs.replace(second, parts=parts)]), 0
+            )
     classroom.answers("in/a.txt", "jdoe", "2a: 3")
     classroom.answers("in/b.txt", "sam", "2a: 99")
     classroom.run("grade", "hw3", "in", status=2)

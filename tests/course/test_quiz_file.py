@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from grader import InputError
-from grader.course.quiz_file import QuizFile
+from grader.issuing.quiz_file import QuizFile
 
 ONE = '[[question]]\nexercise = "conv.1d"\n'
 
@@ -44,7 +44,7 @@ ONE = '[[question]]\nexercise = "conv.1d"\n'
 )
 def test_a_refusal_names_the_line_and_the_remedy(classroom, text, line, remedy):
     with pytest.raises(InputError) as refusal:
-        QuizFile(Path(classroom.write("q.toml", text)))
+        QuizFile(Path(classroom.write("q.toml", text))).try_questions()
     assert str(refusal.value).startswith(f"q.toml, line {line}: ")
     assert remedy in str(refusal.value)
 
@@ -76,7 +76,7 @@ def test_a_key_too_long_to_type_is_refused_but_can_be_solved(classroom):
         questions=f'{ONE}givens = {{ signal = {signal}, kernel = [1], padding = "valid" }}'
     )
     with pytest.raises(InputError, match=r"line 5: Nobody could answer output .* 10,000"):
-        QuizFile(quiz)
+        QuizFile(quiz).try_questions()
     givens = [f"--given=signal={signal}", "--given=kernel=[1]", '--given=padding="valid"']
     solved = json.loads(classroom.run("solve", "conv.1d", *givens, "--json").stdout)
     assert solved["steps"]["output"] == signal

@@ -4,13 +4,14 @@ import re
 import numpy as np
 import pytest
 
-from grader.course.generate import generate
-from grader.course.grades import grade_student
-from grader.course.record import Attempt, Record
-from grader.course.report import class_report
-from grader.course.simulate import simulated_answers
-from grader.course.statistics import PartStatistics
-from grader.course.students import numbered_students
+from grader.authoring.simulate import simulated_answers
+from grader.grading.grades import each_grade
+from grader.issuing.generate import generate
+from grader.model.student import numbered_students
+from grader.reports.report import class_report
+from grader.reports.statistics import PartStatistics
+from grader.store.record import Record
+from grader.web.attempts import submit
 
 EXERCISES = "perceptron.logic backprop.step conv.1d pool.1d mdp.return q.updates".split()
 
@@ -22,13 +23,18 @@ def test_planted_copiers_are_found_and_nobody_else(tmp_path):
     generate(quiz, numbered_students(300), tmp_path / "out", "seed", ())
     rng = random.Random(1)
     with Record(tmp_path / "out") as record:
-        students = record.students()
-        answers = {s.id: simulated_answers(record, record.variants(s.id), rng) for s in students}
+        students = record.people.all()
+        answers = {
+            s.id: simulated_answers(record.own.exercise, record.papers.variants(s.id), rng)
+            for s in students
+        }
         chosen = rng.sample(sorted(answers), 20)
         planted = set(zip(chosen[:10], chosen[10:], strict=True))
         answers |= {copier: answers[source] for copier, source in planted}
-        grades = [grade_student(record, s, [Attempt(s.id, answers[s.id], "")]) for s in students]
-        page = class_report(record, grades)
+        with record.writing():
+            for student in students:
+                submit(record, student, answers[student.id], paper=1)
+        page = class_report(record, each_grade(record))
     found = set(re.findall(r"<tr><td>(s\d+)</td><td>(s\d+)</td>", page))
     assert found <= planted
     assert len(found) >= 9

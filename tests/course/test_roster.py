@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from grader import InputError
-from grader.course.roster import read_roster
+from grader.roster.reading import read_roster
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "rosters"
 

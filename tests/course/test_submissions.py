@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.course import uploads
-from grader.course.files import decode
+from grader.files.text import decode
+from grader.intake import uploads
 
 DUE = 'due = 2027-02-01T23:59:00\ntimezone = "America/Chicago"\n[policy]\nlate_penalty = 0.25'
 
@@ -30,7 +30,7 @@ def test_a_canvas_zip(classroom):
         "__MACOSX/._answers.txt": b"\0",
     }
     rows, unmatched = classroom.grade(classroom.zip("in.zip", files))
-    assert scores(rows) == [3, 4, "unreadable"]
+    assert scores(rows) == ["held", 4, "unreadable"]
     assert "PDF" in notes(rows["sam"])
     assert list(unmatched) == ["in.zip/stranger_9999_91_answers.txt"]
     classroom.run("extend", "hw3", "jdoe", "2027-02-05")
@@ -89,15 +89,15 @@ def test_unknown_labels_stray_lines_and_rival_answers(classroom):
         assert report in notes(row)
 
 
-def test_duplicates_are_reported_and_file_times_mean_nothing(classroom):
+def test_file_times_put_no_files_in_order(classroom):
     classroom.issue(DUE)
     classroom.answers("in/a.txt", "sam")
-    classroom.answers("in/b.txt", "sam", "2a: 3")
+    classroom.answers("in/b.txt", "sam", "2a: 4")
     os.utime("in/a.txt", (2e9, 2e9))
     os.utime("in/b.txt", (2.1e9, 2.1e9))
     row = classroom.grade("in")[0]["sam"]
-    assert (row["score"], row["days_late"], row["source"]) == (4, 0, "in/a.txt")
-    assert "Duplicates that differ" in notes(row)
+    assert (row["score"], row["days_late"], row["status"]) == (None, 0, "held")
+    assert "in/a.txt earns 4; in/b.txt earns 0" in row["held"][0]
 
 
 def test_archives_are_limited_and_never_unpacked(classroom, monkeypatch):
@@ -164,8 +164,8 @@ def test_unquoted_commas_shift_no_answers(classroom):
 def test_times_in_a_table(classroom, time, days):
     classroom.issue(DUE)
     row = classroom.grade(classroom.write("t.csv", f"Timestamp,ID,2a\n{time},sam,3\n"))[0]["sam"]
-    assert row["days_late"] == (days or 0)
-    assert ("is unclear" in notes(row)) == (days is None)
+    assert days is None or row["days_late"] == days
+    assert (row["status"] == "held") == (days is None)
 
 
 @pytest.mark.parametrize(
@@ -188,4 +188,4 @@ def test_a_students_second_row_is_reported(classroom):
     classroom.issue()
     classroom.write("t.csv", "time,id,2a\n2027-01-02 10:00,sam,3\n2027-01-01 10:00,sam,1\n")
     row = classroom.grade("t.csv")[0]["sam"]
-    assert (row["score"], row["notes"]) == (1, ["Of 2 attempts, the last counts."])
+    assert (row["score"], row["notes"]) == (1, ["Of 2 submissions, this counts: t.csv, row 2."])

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from grader import InputError
-from grader.course.tables import read_table
+from grader.files.tables import read_table
 
 ROWS = [["id", "1a"], ["007", "[1, 2, 3]"], ["Zoë", "[4, 5, 6]"]]
 

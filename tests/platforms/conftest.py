@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 
 from grader.answers.answer_file import write_answer_file
-from grader.course.generate import generate
-from grader.course.parts import labelled_parts
-from grader.course.record import Record
-from grader.course.roster import read_roster
+from grader.issuing.generate import generate
+from grader.model.parts import labelled_parts
+from grader.roster.reading import read_roster
+from grader.store.record import Record
 
 MIXED = "conv.1d conv.2d backprop.step mdp.optimal mdp.return perceptron.logic conv.symbolic"
 
@@ -41,7 +41,7 @@ def answers():
 
     def answers(folder, student, wrong=()):
         with Record(folder) as record:
-            parts = labelled_parts(record.quiz, record.variants(student))
+            parts = labelled_parts(record.quiz, record.papers.variants(student))
         typed = {p.label: p.part.answer for p in parts if p.label not in wrong}
         return write_answer_file("hw3", student, [(p.label, p.part.kind) for p in parts], typed)
 

@@ -8,8 +8,8 @@ import pytest
 from lxml import etree
 
 import grader
-from grader.course.parts import labelled_parts
-from grader.course.record import Record
+from grader.model.parts import labelled_parts
+from grader.store.record import Record
 
 
 def exported(folder, out, variants=None):
@@ -45,7 +45,7 @@ def blanks(item):
 
 def test_every_key_is_marked_right(mixed, quiz):
     with Record(mixed) as record:
-        parts = labelled_parts(record.quiz, record.variants("00012345"))
+        parts = labelled_parts(record.quiz, record.papers.variants("00012345"))
     kinds = set()
     for label, _, part, points in parts:
         if label not in quiz[0]:

@@ -11,7 +11,7 @@ from junitparser import JUnitXml
 
 import grader
 from grader.cli import main
-from grader.course.record import Record
+from grader.store.record import Record
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +55,8 @@ def test_students_get_no_record_and_no_solver(ci):
 def test_the_packed_record_holds_no_link(folder, ci):
     packed = (ci / "instructor/quiz/instructor/record.sqlite").read_bytes()
     with Record(folder) as record:
-        assert not [student for student in record.students() if student.token.encode() in packed]
+        links = [record.links.of("s", student.id) for student in record.people.all()]
+    assert links and not [link for link in links if link[3:].encode() in packed]
 
 
 def test_the_students_job_annotates_an_unreadable_line(folder, ci, answers, tmp_path):

@@ -3,8 +3,8 @@ from click.testing import CliRunner
 
 from grader import InputError, write_gradebook
 from grader.cli import main
-from grader.course.grades import Grade
-from grader.course.record import Record
+from grader.model.grade import Grade
+from grader.store.record import Record
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def write(folder):
         warnings = []
         with Record(folder) as record:
             grades = [
-                Grade(s, *mark, most) for s, mark in zip(record.students(), marks, strict=True)
+                Grade(s, *mark, most) for s, mark in zip(record.people.all(), marks, strict=True)
             ]
             grades[0].student.name = name or grades[0].student.name
             data = write_gradebook(

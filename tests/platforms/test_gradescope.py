@@ -10,8 +10,8 @@ from zipfile import ZipFile
 import pytest
 
 import grader
-from grader.course.roster import read_roster
 from grader.platforms.autograder import results_for
+from grader.roster.reading import read_roster
 
 ZOE = {"email": "Zoe.Muller@example.edu", "name": "Zoë", "id": 1}
 DELE = {"email": "d@example.org", "name": "Dele", "id": 2, "sid": "00700981"}
@@ -116,7 +116,8 @@ def test_policy_holds_across_submissions(root, folder, answers):
     late = results_for(submit(root, full, time="2027-02-02T06:30:00Z", after=unreadable))
     assert [results["score"] for results in (first, unreadable, late)] == [5, 5, 9]
 
-    second = results_for(submit(root, half, time="2027-02-02T05:40:00Z", after=first))
+    none = {"a.txt": "1a: 9"}
+    second = results_for(submit(root, none, time="2027-02-02T05:40:00Z", after=first))
     third = results_for(submit(root, full, time="2027-02-02T05:50:00Z", after=second))
     assert third["score"] == 5 and "attempts" in third["output"]
 

@@ -8,7 +8,7 @@ import pytest
 from lxml import etree
 
 import grader
-from grader.course.record import Record
+from grader.store.record import Record
 
 GAP = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE):(.*?)(?<!\\)\}", re.DOTALL)
 ALTERNATIVE = re.compile(r"(=|%0%)(.+?)(?:(?<!\\)#(.*))?", re.DOTALL)
@@ -43,7 +43,7 @@ def gaps(question):
 def test_every_key_is_right_and_its_neighbours_are_wrong(mixed, tmp_path):
     questions, _ = exported(mixed, tmp_path)
     with Record(mixed) as record:
-        issued = [record.variants(student.id) for student in record.students()]
+        issued = [record.papers.variants(student.id) for student in record.people.all()]
     variants = [own[slot] for slot in range(5) for own in issued]
     for question, variant in zip(questions, variants, strict=False):
         found = iter(gaps(question))
@@ -91,7 +91,7 @@ def test_a_named_mistake_gets_its_feedback(issue, tmp_path):
     assert [mark(gap, key)[0] for key, gap in enumerate(gaps(question))] == [True] * 4
     right, feedback = mark(gaps(question)[0], 4)
     with Record(folder) as record:
-        assert not right and feedback.endswith(record.exercise("conv.1d").feedback["unflipped"])
+        assert not right and feedback.endswith(record.own.exercise("conv.1d").feedback["unflipped"])
 
 
 @pytest.mark.parametrize("text", [r"\frac{a}{b} ~ #1 & <b>", "=50%", "ends in \\"])

@@ -1,10 +1,10 @@
 from click.testing import CliRunner
 
 from grader.cli.generate import command
-from grader.course import printing
-from grader.course.generate import generate
-from grader.course.record import Record
-from grader.course.students import Student
+from grader.issuing import printing
+from grader.issuing.generate import generate
+from grader.model.student import Student
+from grader.store.record import Record
 
 QUIZ = """
 [[question]]

@@ -6,13 +6,14 @@ from axe_playwright_python.sync_playwright import Axe
 from grader.answers.answer_file import read_answer_file, write_answer_file
 from grader.answers.kinds import Choice, Choices, Formulas, Numeric, Policy
 from grader.answers.unreadable import Unreadable, WrongSize
-from grader.course.generate import generate
-from grader.course.grades import grade_student
-from grader.course.papers import marked_paper
-from grader.course.parts import labelled_parts
-from grader.course.record import Attempt, Record
-from grader.course.students import Student
+from grader.grading.grades import grade_student
+from grader.issuing.generate import generate
+from grader.model.parts import labelled_parts
+from grader.model.student import Student
 from grader.render.formats import write_paper
+from grader.reports.returned import marked_paper
+from grader.store.record import Record
+from grader.web.attempts import submit
 
 QUIZ = 'id = "hw3"\ntitle = "Homework 3"\n' + "".join(
     f'[[question]]\nexercise = "{name}"\n' for name in ("backprop.step", "conv.1d", "q.updates")
@@ -67,12 +68,14 @@ def test_a_sheet_filled_in_reloaded_and_saved_gets_full_marks(page, tmp_path):
     assert saved(page) == (out / "students/s001/answers.txt").read_text(encoding="utf-8")
     assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
     with Record(out) as record:
-        for entry in labelled_parts(record.quiz, record.variants("s001")):
+        for entry in labelled_parts(record.quiz, record.papers.variants("s001")):
             fill(page, entry.label, entry.part.kind.cells(entry.part.key))
         page.reload()
         assert_accessible(page)
         answers = {k: v.text for k, v in read_answer_file(saved(page)).answers.items()}
-        grade = grade_student(record, record.student("s001"), [Attempt("s001", answers, "file")])
+        student = record.people.find("s001")
+        submit(record, student, answers, paper=1)
+        grade = grade_student(record, student)
         assert grade.score == pytest.approx(grade.max_score) == 3
         show(page, tmp_path, marked_paper(record, grade), "released")
     assert "3 of 3 points" in page.inner_text("header")

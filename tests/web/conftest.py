@@ -6,10 +6,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from grader.course.generate import generate
-from grader.course.parts import labelled_parts
-from grader.course.record import Record
-from grader.course.students import Student
+from grader.issuing.generate import generate
+from grader.model.events import Submission
+from grader.model.parts import labelled_parts
+from grader.model.student import Student
+from grader.store.record import Record
 from grader.web.app import quiz_app
 from grader.web.links import instructor_link
 
@@ -47,16 +48,16 @@ class Site:
 
     def link(self, student):
         with Record(self.folder) as record:
-            return f"/s/{record.student(student).token}"
+            return record.links.of("s", student)
 
     def keys(self, student):
         with Record(self.folder) as record:
-            parts = labelled_parts(record.quiz, record.variants(student))
+            parts = labelled_parts(record.quiz, record.papers.variants(student))
         return {entry.label: entry.part.answer for entry in parts}
 
     def attempts(self, student=None):
         with Record(self.folder) as record:
-            return list(record.attempts(student))
+            return [s for s in record.ledger.of_kind(Submission) if student in (None, s.student)]
 
     def get(self, path):
         return self.client.get(path)
@@ -74,7 +75,7 @@ class Site:
         return self.post(self.instructor, f"/student?id={student}", form)
 
     def release(self):
-        return self.post(self.instructor, "/release", {"sure": "on"})
+        return self.post(self.instructor, "/release", {"sure": "on", "early": "on"})
 
 
 @pytest.fixture(scope="session")

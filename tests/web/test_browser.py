@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from grader.exercise.bank import load_exercise
 from grader.exercise.mistakes import list_mistakes
 from grader.exercise.replay import Replay
-from grader.web.rounds import Rounds
+from grader.store.practice import Rounds
 
 expect.set_options(timeout=30_000)
 

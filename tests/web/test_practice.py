@@ -4,11 +4,12 @@ from contextlib import closing
 
 import pytest
 
-from grader.course.record import Record
 from grader.errors import InputError
+from grader.store.practice import Rounds
+from grader.store.record import Record
 from grader.web import rounds
 from grader.web.app import practice_app
-from grader.web.rounds import Rounds, choose
+from grader.web.rounds import choose
 
 TOPIC = {"topic": "backprop.step", "difficulty": "easy"}
 
@@ -60,15 +61,15 @@ def test_rounds_are_fresh(site):
 @pytest.mark.parametrize("owner", ["ada", "bo"])
 def test_an_assigned_variant_is_never_served_even_if_drawn(site, monkeypatch, owner):
     with Record(site.folder) as record:
-        assigned = record.variants(owner)[2]
+        assigned = record.papers.variants(owner)[2]
     monkeypatch.setattr(rounds, "make_variant", lambda *_: assigned)
     assert site.post(site.link("ada"), "/practice", TOPIC).status_code == 409
 
 
 def test_a_round_is_withdrawn_if_it_is_assigned_later(site):
     path, variant = begin(site)
-    with Record(site.folder) as record, record.db:
-        record.store_variants("late add", [variant])
+    with Record(site.folder) as record, record.writing():
+        record.papers.add("late add", [variant])
     assert site.post(site.link("ada"), path, {"action": "solution"}).status_code == 409
 
 

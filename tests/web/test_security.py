@@ -4,7 +4,7 @@ import re
 import pytest
 from msgspec import structs
 
-from grader.course.record import Record
+from grader.store.record import Record
 from grader.web.security import MAX_REQUEST_BYTES, RateLimit, RedactingFormatter
 
 
@@ -51,11 +51,10 @@ def test_nothing_before_release_depends_on_the_key(site):
         return structs.replace(part, key=key)
 
     before = everything()
-    with Record(site.folder) as record, record.db:
-        variants = record.variants("ada")
-        record.store_variants(
-            "ada", [structs.replace(v, parts=tuple(map(changed, v.parts))) for v in variants]
-        )
+    with Record(site.folder) as record, record.writing():
+        variants = record.papers.variants("ada")
+        variants = [structs.replace(v, parts=tuple(map(changed, v.parts))) for v in variants]
+        record.papers.rekey(record.papers.of("ada").with_variants(variants), 0)
     assert everything() == before
 
 

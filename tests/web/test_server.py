@@ -25,7 +25,7 @@ def test_web_and_file_get_the_same_marks_while_the_server_runs(site, launch, tmp
     answers = site.keys("ada") | {"1a": "4\n5\n6\n7", "2b": "0.123", "2c": "(("}
     file = tmp_path / "answers.txt"
     file.write_text("student: ada\n" + "".join(f"{k}: {v}\n" for k, v in answers.items()))
-    from_file = graded(site.folder, file)
+    from_file = graded(site.folder, file, "--dry-run")
 
     link = site.link("ada")
     form = {"csrf": site.csrf(link), "action": "submit", **answers}

@@ -3,10 +3,9 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
-import msgspec
 import pytest
 
-from grader.course.record import Record
+from grader.store.record import Record, store_quiz
 
 DUE = 'due = 2027-02-01T23:59:00\ntimezone = "America/Chicago"\n'
 RIGHT, UNFLIPPED = {"1a": "0 1 2 3"}, {"1a": "4 5 6 7"}
@@ -145,7 +144,7 @@ def test_a_full_disk_gives_an_error_and_no_receipt(site, monkeypatch):
         return db
 
     with Record(site.folder) as record:
-        record.db.execute("VACUUM")
+        record.db.run("VACUUM")
     answers = {"1a": "0 1 2 3", "2a": "1" * 9000}
     with monkeypatch.context() as patch:
         patch.setattr(sqlite3, "connect", cramped)
@@ -161,7 +160,7 @@ def test_a_kept_sheet_follows_the_record(site):
     link = site.link("ada")
     first = site.get(link).text
     assert site.get(link).text == first and "Show your work" not in first
-    with Record(site.folder) as record, record.db:
+    with Record(site.folder) as record, record.writing():
         record.quiz.instructions = "Show your work"
-        record.store_setting("quiz", msgspec.json.encode(record.quiz).decode())
+        store_quiz(record.db, record.quiz)
     assert "Show your work" in site.get(link).text

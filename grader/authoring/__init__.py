@@ -1,0 +1,1 @@
+"""For an exercise's author: solving one question, and the self-test."""

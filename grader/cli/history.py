@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import click
+
+import grader
+from grader.cli import options
+from grader.cli.terminal import say
+
+
+@click.command("history", short_help="List a student's submissions, and the decisions on them.")
+@options.folder
+@click.argument("student", required=False)
+@options.as_json
+def command(folder: Path, student: str | None, as_json: bool) -> None:
+    """List every submission and decision, with who, when and why.
+
+    Without STUDENT, it lists the decisions on the whole class.
+
+    \b
+    Example:
+      grader history hw3 s001
+    """
+    import msgspec
+
+    with grader.Record(folder) as record:
+        lines = grader.history(record, student)
+    if as_json:
+        rows = [line._asdict() for line in lines]
+        click.echo(msgspec.json.encode({"history": rows}))
+        return
+    for line in lines:
+        state = f" ({line.state})" if line.state else ""
+        say(f"{line.id:>5}  {line.what}{state}")
+        why = f": {line.reason}" if line.reason else ""
+        say(f"       {line.author}, {record.quiz.when(line.time)}{why}")
+    if not lines:
+        say("Nothing has been handed in or decided.")

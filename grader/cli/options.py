@@ -1,0 +1,16 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+reason = click.option("--reason", default="", help="Kept in the history.")
+author = click.option(
+    "--by",
+    "author",
+    envvar="GRADER_AUTHOR",
+    help="Your name in the history.  [default: your login]",
+)
+dry_run = click.option("--dry-run", is_flag=True, help="Mark the work, but store nothing.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -1,0 +1,100 @@
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import grader
+from grader.cli import options
+from grader.cli.outcome import say_outcome
+from grader.cli.terminal import say, typed, warn
+
+if TYPE_CHECKING:
+    from grader.grading.review import Case
+
+_KINDS = ("rival", "late", "time", "seen", "paper", "error", "key", "owner")
+
+
+@click.command("review", short_help="List what is held, and decide it.")
+@options.folder
+@click.argument("student", required=False)
+@click.option("--kind", type=click.Choice(_KINDS), help="Only cases of this kind.")
+@click.option("--only", metavar="N", help="Only the case of this submission or part.")
+@click.option("--decide", "choice", metavar="CHOICE", help="Settle the listed cases this way.")
+@options.reason
+@options.author
+@options.as_json
+def command(
+    folder: Path,
+    student: str | None,
+    kind: str | None,
+    only: str | None,
+    choice: str | None,
+    reason: str,
+    author: str | None,
+    as_json: bool,
+) -> None:
+    """List the work that has no score until you decide, with the choices for each.
+
+    \b
+    Example:
+      grader review hw3
+      grader review hw3 --kind late --decide penalty=20
+    """
+    from grader.grading.class_grades import follow_edits
+    from grader.grading.grades import grade_student
+    from grader.grading.review import cases_of
+    from grader.issuing.edits import check_applied
+
+    with grader.Record(folder, author=author) as record:
+        check_applied(record)
+        if record.db.is_writable:
+            warn(follow_edits(record))
+        if student:
+            cases = cases_of(record, grade_student(record, record.people.find(student)))
+        else:
+            cases = grader.review(record, jobs=0)
+        cases = [case for case in cases if kind in (None, case.hold.kind)]
+        cases = [case for case in cases if only in (None, _about(case))]
+        if choice is None:
+            _print_json(cases) if as_json else _print(folder, cases)
+            return
+        kinds = sorted({case.hold.kind for case in cases})
+        if not cases or len(kinds) > 1:
+            several = f"Several kinds are held. Give --kind {' or '.join(kinds)}."
+            raise grader.InputError(several if cases else "Nothing like that is held.")
+        if len(cases) > 1 and choice.startswith(("student=", "time=")):
+            raise grader.InputError("That fits one case. Name it with STUDENT or --only.")
+        say_outcome(record, grader.decide(record, cases, choice, reason))
+
+
+def _about(case: "Case") -> str:
+    return str(case.hold.submission or case.hold.label)
+
+
+def _print_json(cases: list["Case"]) -> None:
+    rows = [
+        {
+            "student": student.id if student else None,
+            "kind": hold.kind,
+            "reason": hold.reason,
+            "submission": hold.submission,
+            "label": hold.label or None,
+            "choices": [choice._asdict() for choice in choices],
+        }
+        for student, hold, choices in cases
+    ]
+    click.echo(json.dumps({"held": rows}, indent=1))
+
+
+def _print(folder: Path, cases: list["Case"]) -> None:
+    for case in cases:
+        about = f" {_about(case)}" if _about(case) else ""
+        say(f"{case.student or 'Nobody'}, {case.hold.kind}{about}: {case.hold.reason}")
+        for name, meaning, value in case.choices:
+            say(f"    {'='.join(filter(None, (name, value))):<17}{meaning}")
+    if cases:
+        say(f"Decide one:       {typed('review', folder)} STUDENT [--only N] --decide CHOICE")
+        say(f"Decide all alike: {typed('review', folder)} --kind KIND --decide CHOICE")
+    else:
+        say("Nothing is held.")

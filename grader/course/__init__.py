@@ -1,1 +1,0 @@
-"""A quiz issued to a class: its record, submissions and grades."""

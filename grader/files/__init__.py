@@ -1,0 +1,1 @@
+"""Reads users' text and tables, and writes files whole."""

@@ -1,0 +1,1 @@
+"""From the ledger to grades, and what staff decide about them."""

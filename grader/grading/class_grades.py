@@ -1,0 +1,122 @@
+"""Takes in what was handed in, and grades the class."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.grading import new_keys
+from grader.grading.grades import Grades, each_grade
+from grader.intake.answer_table import Unmatched
+from grader.intake.storing import Intake, take_in
+from grader.issuing.edits import check_applied
+from grader.issuing.handouts import finish_files
+from grader.issuing.keys import StaleKey
+from grader.issuing.own_edits import UnfitEdit, adopt_edits, edited_files
+from grader.model.events import Change
+from grader.model.grade import Status
+from grader.model.quiz import Quiz
+from grader.store.record import Record
+from grader.store.workers import Progress
+
+
+@dataclass
+class Results:
+    """`errors` name the parts that the grader failed on. `changes` follow from accepted keys."""
+
+    record: Record
+    grades: Grades = field(default_factory=Grades)
+    unmatched: list[Unmatched] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def quiz(self) -> Quiz:
+        return self.record.quiz
+
+    @property
+    def statuses(self) -> Counter[Status]:
+        return self.grades.statuses
+
+    def below(self, percent: float) -> list[str]:
+        """Those who have less than `percent`, or whose work could not be read."""
+        scored = (grade for grade in self.grades.marked() if grade.status != "held")
+        return [grade.student.id for grade in scored if grade.percent < percent]
+
+
+def grade_class(
+    folder: Path,
+    submissions: Sequence[Path] = (),
+    *,
+    accept_keys: bool = False,
+    dry_run: bool = False,
+    author: str | None = None,
+    progress: Progress | None = None,
+    jobs: int = 1,
+) -> Results:
+    """Stores the files, folders, zips and tables named, and grades all stored work.
+
+    With `dry_run`, or a read-only record, nothing is stored. `jobs=0` uses every core.
+    """
+    record = Record(folder, author=author)
+    results = Results(record)
+    check_applied(record)
+    if dry_run or not (record.db.is_writable or accept_keys):
+        if submissions or accept_keys or dry_run or edited_files(record):
+            record.db.rehearse()
+        if submissions and not dry_run:
+            results.warnings.append("The record is read-only, so this work is not stored.")
+    if submissions:
+        intake = take_in(record, [Path(path) for path in submissions], jobs)
+        results.unmatched = intake.unmatched
+        results.warnings += _remarks(record.quiz, intake)
+    if accept_keys:
+        new_keys.accept_keys(record)
+    else:
+        results.warnings += follow_edits(record)
+    finish_files(record)
+    _grade(results, progress, jobs)
+    if accept_keys:
+        papers, results.changes = new_keys.report(record)
+        changed = f"{papers:,} students' keys and {len(results.changes):,} scores changed"
+        results.warnings.append(f"Today's keys are accepted: {changed}.")
+    return results
+
+
+def follow_edits(record: Record) -> list[str]:
+    """An edit that breaks an own exercise stops no grading: the issued version is used."""
+    try:
+        return adopt_edits(record)
+    except UnfitEdit as refusal:
+        return [str(refusal)]
+
+
+def _remarks(quiz: Quiz, intake: Intake) -> list[str]:
+    remarks = []
+    if intake.untimed and quiz.policy.late_penalty:
+        remarks.append(f"Files and rows without a time count as on time ({intake.untimed:,} here).")
+    if not intake.found and not intake.unmatched:
+        remarks.append("No files were found in what you named.")
+    if intake.vacated:
+        names = ", ".join(intake.vacated[:20]) + ", ..." * (len(intake.vacated) > 20)
+        remarks.append(
+            f"A file that you named no longer holds the work of {names}, so that work is replaced. "
+            "To count it again, undo the replacement that grader history shows."
+        )
+    return remarks
+
+
+def _grade(results: Results, progress: Progress | None, jobs: int) -> None:
+    maxima = set()
+    for grade in each_grade(results.record, progress, jobs):
+        for hold in grade.held:
+            if hold.kind == "key":
+                raise StaleKey(hold.reason)
+            if hold.kind == "error":
+                results.errors.append(f"{grade.student.id} {hold.reason}")
+        results.grades.append(grade)
+        maxima.add(grade.max_score)
+    if len(maxima) > 1:
+        span = f"{min(maxima):g} to {max(maxima):g}"
+        results.warnings.append(f"Dropped parts leave students with different maxima: {span}.")

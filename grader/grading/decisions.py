@@ -1,0 +1,178 @@
+"""What staff decide after issue. Each call adds to the ledger, and `undo` takes it back."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from datetime import datetime
+from pathlib import Path
+
+from grader.answers.answer_file import read_label
+from grader.errors import InputError, suggest
+from grader.grading import new_keys
+from grader.grading.grades import grade_student
+from grader.grading.make_ups import reopening
+from grader.grading.marker import PaperMarker
+from grader.intake.storing import origins_of
+from grader.issuing.handouts import finish_files
+from grader.model.events import (
+    NOBODY,
+    Decision,
+    Extension,
+    NewKeys,
+    Override,
+    Release,
+    Submission,
+    Undo,
+    Withdrawal,
+)
+from grader.model.student import Student
+from grader.policy.access import MAX_ATTEMPTS, is_early
+from grader.store.record import Record
+
+MAX_REASON = 2000
+
+
+class EarlyRelease(InputError):
+    """The quiz still takes work."""
+
+
+def override(
+    record: Record, student: Student | str, label: str, score: float | None, reason: str
+) -> list[Decision]:
+    """Sets the points of a part, or with the label "" the final score. None takes it back."""
+    who, label = record.people.find(student), read_label(label) or label.strip()
+    if not reason.strip():
+        raise InputError("An override needs a reason.")
+    with record.writing():
+        if score is None:
+            own = [o.id for o in record.history(who.id).of(Override) if o.label == label]
+            if not own:
+                raise InputError(f"{who} has no override of {label or 'the total'} to take back.")
+            return undo(record, own, reason)
+        grade = grade_student(record, who)
+        most = grade.max_score
+        if label:
+            parts = PaperMarker(record, who.id).parts(grade.paper)
+            if label not in parts:
+                raise InputError(f"{who} has no part {label}; {suggest(label, parts)}")
+            if record.quiz.policy.drops(label):
+                raise InputError(f"{label} is dropped, so it counts for nobody.")
+            if grade.held and not grade.attempt and grade.held[0].kind != "error":
+                raise InputError(f"First decide in the review which work of {who} counts.")
+            most = parts[label].points
+        if not 0 <= score <= most + 0.005:  # points are shown rounded
+            raise InputError(f"The score of {label or 'the quiz'} must be from 0 to {most:g}.")
+        decision = Override(student=who.id, label=label, score=min(score, most), paper=grade.paper)
+        if grade.attempt and grade.attempt.submissions:
+            decision.judged = grade.attempt.answers
+        elif grade.held and not label:
+            decision.judged = {}
+        return [decided(record, decision, reason)]
+
+
+def extend(
+    record: Record,
+    student: Student | str,
+    due: datetime | None = None,
+    reason: str = "",
+    *,
+    attempts: int = 0,
+) -> list[Decision]:
+    """Gives a later deadline, more attempts or both. A time without an offset is the quiz's.
+
+    A student who could have seen their solutions gets a fresh paper.
+    """
+    who, quiz = record.people.find(student), record.quiz
+    if due is None and not attempts:
+        raise InputError("Give a later deadline, more attempts, or both.")
+    if not 0 <= attempts <= MAX_ATTEMPTS:
+        raise InputError(f"Give 1 to {MAX_ATTEMPTS} more attempts.")
+    if attempts and not quiz.policy.attempt_limit:
+        raise InputError("This quiz does not limit attempts.")
+    if due and quiz.due is None and not is_released(record):
+        raise InputError("This quiz has no deadline. Set due in its file, and run generate again.")
+    if due and quiz.due and quiz.localize(due) < quiz.localize(quiz.due):
+        raise InputError(f"That is before the quiz is due, {quiz.when(quiz.due)}.")
+    with reopening(record, who):
+        extension = Extension(student=who.id, due=due and quiz.localize(due), attempts=attempts)
+        return [decided(record, extension, reason)]
+
+
+def deadline(record: Record, student: Student | str) -> datetime | None:
+    """The later of the quiz's deadline and the student's extension, in the quiz's time zone."""
+    return record.history(record.people.find(student).id).deadline
+
+
+def release(
+    record: Record, released: bool = True, reason: str = "", *, early: bool = False
+) -> list[Decision]:
+    """Closes the quiz, and lets students see their marks, the keys and the worked solutions."""
+    with record.writing():
+        earlier = [event.id for event in record.history(None).of(Release)]
+        if not released:
+            return undo(record, earlier, reason)
+        if not earlier and not early and is_early(record.quiz, record.now()):
+            raise EarlyRelease(f"{still_open(record)} To close it now, release with --early.")
+        return [] if earlier else [decided(record, Release(), reason)]
+
+
+def is_released(record: Record) -> bool:
+    return bool(record.history(None).of(Release))
+
+
+def still_open(record: Record) -> str:
+    quiz = record.quiz
+    assert quiz.due is not None
+    grace = f", and takes late work for {quiz.policy.late_days} more days"
+    return f"The quiz is due {quiz.when(quiz.due)}{grace * bool(quiz.policy.late_days)}."
+
+
+def withdraw(record: Record, what: Student | Path | str | int, reason: str = "") -> list[Decision]:
+    """Takes a student's work, a file's, or one numbered submission out of the grades."""
+    decisions: list[Decision] = []
+    with record.writing():
+        for submission in _submissions_in(record, what):
+            if submission in record.history(submission.student).submissions:
+                withdrawal = Withdrawal(student=submission.student, submission=submission.id)
+                decisions.append(decided(record, withdrawal, reason))
+    if not decisions:
+        raise InputError(f"No submission of {what} counts, so there is none to withdraw.")
+    return decisions
+
+
+def _submissions_in(record: Record, what: Student | Path | str | int) -> list[Submission]:
+    if isinstance(what, int):
+        numbers = [what]
+    elif isinstance(what, Path):
+        numbers = sorted({origin.submission for origin in origins_of(record, what)})
+    else:
+        return record.history(record.people.find(what).id).submissions
+    return [event for event in map(record.ledger.get, numbers) if isinstance(event, Submission)]
+
+
+def undo(record: Record, numbers: Sequence[int], reason: str = "") -> list[Decision]:
+    """Takes back decisions by their numbers in the history: all of them, or none."""
+    undone: list[Decision] = []
+    with record.writing():
+        for number in numbers:
+            event = record.ledger.get(number)
+            if not isinstance(event, Decision):
+                raise InputError(f"There is no decision {number}. The history lists them.")
+            if number in record.history(event.student).undone:
+                raise InputError(f"Decision {number} is undone already.")
+            if isinstance(event, Undo) and isinstance(record.ledger.get(event.decision), NewKeys):
+                raise InputError("To take today's keys after all, accept them again.")
+            own = event.student not in (None, NOBODY)
+            who = record.people.with_id(str(event.student)) if own else None
+            with reopening(record, who) if who else nullcontext():
+                undone.append(decided(record, Undo(student=event.student, decision=number), reason))
+            if isinstance(event, NewKeys):
+                new_keys.take_back(record, event, undone[-1].id)
+    finish_files(record)
+    return undone
+
+
+def decided(record: Record, decision: Decision, reason: str) -> Decision:
+    if len(reason) > MAX_REASON:
+        raise InputError(f"A reason may have at most {MAX_REASON:,} characters.")
+    decision.reason = reason.strip() or "No reason given."
+    return record.ledger.add(decision)

@@ -1,0 +1,111 @@
+"""The ledger in words, for staff."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from grader.grading.grades import grade_student
+from grader.model import events
+from grader.model.events import Event, Submission
+from grader.model.quiz import Quiz
+from grader.model.student import Student
+from grader.policy.history import History
+from grader.store.ledger import kind_of
+from grader.store.record import Record
+
+
+class Line(NamedTuple):
+    """`state` is counts, withdrawn, replaced, undone or nothing."""
+
+    id: int
+    kind: str
+    time: datetime
+    author: str
+    what: str
+    reason: str
+    state: str
+    event: Event
+
+    @property
+    def can_undo(self) -> bool:
+        return isinstance(self.event, events.Decision) and not self.state
+
+    @property
+    def can_withdraw(self) -> bool:
+        return isinstance(self.event, Submission) and self.state in ("", "counts")
+
+
+def history(record: Record, student: Student | str | None = None) -> list[Line]:
+    """Every submission and decision that bears on a student. With None, those on the class."""
+    who = None if student is None else record.people.find(student)
+    found = record.history(who.id if who else None)
+    grade = grade_student(record, who) if who else None
+    counted = grade.attempt.submissions if grade and grade.attempt and not grade.held else ()
+    return [
+        Line(
+            event.id,
+            kind_of(event),
+            record.quiz.localize(event.recorded),
+            event.author,
+            in_words(record.quiz, event, who),
+            event.reason,
+            "counts" if event.id in counted else _state(found, event.id),
+            event,
+        )
+        for event in found.events
+    ]
+
+
+def _state(found: History, number: int) -> str:
+    states = {"withdrawn": found.withdrawn, "replaced": found.replaced, "undone": found.undone}
+    return next((state for state, numbers in states.items() if number in numbers), "")
+
+
+def in_words(quiz: Quiz, event: Event, student: Student | None = None) -> str:
+    match event:
+        case Submission():
+            time = quiz.when(event.time) if event.time else event.unclear_time
+            facts = [
+                f"handed in {time}" if time else "marked late by the LMS" if event.late else "",
+                f"paper {event.paper}" if event.paper > 1 else "",
+                f"receipt {event.receipt}" if event.receipt else "",
+                event.problem,
+            ]
+            return ", ".join(filter(None, [event.source, *facts]))
+        case events.Override():
+            return f"Set {event.label or 'the total'} to {event.score:g}"
+        case events.Extension():
+            due = f"until {quiz.when(event.due)}" if event.due else ""
+            more = f"by {event.attempts} attempt{'s' * (event.attempts != 1)}" * bool(
+                event.attempts
+            )
+            return f"Extended {' and '.join(filter(None, (due, more)))}"
+        case events.Release():
+            return "Released the marks and solutions"
+        case events.Undo():
+            return f"Undid number {event.decision}"
+        case events.Withdrawal():
+            return f"Withdrew number {event.submission}"
+        case events.Replacement():
+            return f"Replaced number {event.submission}"
+        case events.Acceptance():
+            cost = f"{event.penalty * 100:g}% off" if event.penalty else "no penalty"
+            return f"Accepted number {event.submission}, with {cost}"
+        case events.Clearance():
+            paper = f", as answers to paper {event.paper}" if event.paper else ""
+            return f"Accepted number {event.submission}{paper}"
+        case events.Timing():
+            return f"Dated number {event.submission} at {quiz.when(event.time)}"
+        case events.Selection():
+            return f"Chose number {' and '.join(map(str, event.submissions))} to count"
+        case events.Assignment():
+            return f"Assigned number {event.submission}, which had matched nobody"
+        case events.Reissue():
+            return f"Issued paper {event.paper}, with fresh numbers"
+        case events.Disclosure():
+            whose = f"paper {event.paper}" if event.student else "the pinned questions"
+            return f"The solutions of {whose} went out"
+        case events.NewKeys():
+            own = [c for c in event.changes if student is None or c.student == student.id]
+            listed = "; ".join(map(str, own)) or "no score changed"
+            return f"Accepted new keys for {event.papers:,} students: {listed}"
+    raise TypeError(event)

@@ -1,0 +1,158 @@
+"""Marks a student's attempts, or reads the marks that are stored."""
+
+import hashlib
+from collections.abc import Hashable, Mapping
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from grader.answers.answer_file import question_of, two_answers
+from grader.answers.kinds import Kind
+from grader.exercise.model import Variant
+from grader.issuing.keys import contradiction
+from grader.marking.marks import Mark
+from grader.marking.question import mark_question
+from grader.model.grade import Attempt, PartGrade
+from grader.model.parts import Labelled, full_marks, labelled_parts
+from grader.store.marks import MarksRow
+from grader.store.own_files import OwnFiles
+from grader.store.papers import StoredPaper
+from grader.store.record import Record
+
+
+class MarkedPart(Struct, array_like=True):
+    """`portion` is the part's share of its question, so that points can change freely."""
+
+    label: str
+    exercise: str
+    step: str
+    portion: float
+    mark: Mark
+
+
+class MarkedPaper(Struct, array_like=True):
+    parts: list[MarkedPart]
+    wrong_key: str
+
+
+_MARKED = msgspec.msgpack.Decoder(MarkedPaper)
+
+
+class PaperMarker:
+    """For one student. `unstored` collects the marks that it had to work out.
+
+    `own` and `papers`, by number, stand in for the record's.
+    """
+
+    def __init__(
+        self,
+        record: Record,
+        student: str,
+        own: OwnFiles | None = None,
+        papers: Mapping[int, StoredPaper] | None = None,
+    ) -> None:
+        self.record, self.student, self.own = record, student, own or record.own
+        self.unstored: list[MarksRow] = []
+        self._papers = dict(papers or {})
+        self._variants: dict[int, list[Variant]] = {}
+        self._parts: dict[int, dict[str, Labelled]] = {}
+        self._marked: dict[tuple[int, bytes], MarkedPaper] = {}
+
+    def paper(self, number: int) -> StoredPaper:
+        if number not in self._papers:
+            self._papers[number] = self.record.papers.of(self.student, number)
+        return self._papers[number]
+
+    def variants(self, paper: int) -> list[Variant]:
+        if paper not in self._variants:
+            self._variants[paper] = self.paper(paper).variants()
+        return self._variants[paper]
+
+    def parts(self, paper: int) -> dict[str, Labelled]:
+        if paper not in self._parts:
+            parts = labelled_parts(self.record.quiz, self.variants(paper))
+            self._parts[paper] = {part.label: part for part in parts}
+        return self._parts[paper]
+
+    def reading(self, paper: int, label: str, text: str) -> Hashable:
+        found = self.parts(paper).get(label)
+        return _reading(found.part.kind, text) if found and text.strip() else None
+
+    def full_marks(self, paper: int) -> float:
+        quiz = self.record.quiz
+        return full_marks(quiz, self.variants(paper) if quiz.policy.drop else ())
+
+    def marks(self, attempt: Attempt) -> list[PartGrade]:
+        slots, graded = self.record.quiz.slots, []
+        for part in self.marked(attempt).parts:
+            points = slots[question_of(part.label) - 1].points * part.portion
+            place, typed = (part.label, part.exercise, part.step), attempt.answers.get(part.label)
+            graded.append(
+                PartGrade(*place, typed or "", part.mark, part.mark.share * points, points)
+            )
+        return graded
+
+    def wrong_key(self, attempt: Attempt) -> str:
+        return self.marked(attempt).wrong_key if attempt.answers else ""
+
+    def marked(self, attempt: Attempt) -> MarkedPaper:
+        answers = _digest(msgspec.json.encode([attempt.answers, attempt.rivals], order="sorted"))
+        if (attempt.paper, answers) not in self._marked:
+            self._marked[attempt.paper, answers] = self._stored(attempt, answers)
+        return self._marked[attempt.paper, answers]
+
+    def _stored(self, attempt: Attempt, answers: bytes) -> MarkedPaper:
+        paper, quiz = self.paper(attempt.paper), self.record.quiz
+        credit = [entry.credit or quiz.credit for entry in quiz.question]
+        basis = _digest(msgspec.json.encode([_engine(), self.own.version, credit]) + paper.data)
+        if data := self.record.marks.get(paper.id, answers, basis):
+            return _MARKED.decode(data)
+        marked = self.mark_anew(attempt)
+        # A fault of ours may have been a passing one.
+        if all(part.mark.status != "error" for part in marked.parts):
+            self.unstored.append(MarksRow(paper.id, answers, basis, msgspec.msgpack.encode(marked)))
+        return marked
+
+    def mark_anew(self, attempt: Attempt) -> MarkedPaper:
+        quiz, variants = self.record.quiz, self.variants(attempt.paper)
+        labels = iter(self.parts(attempt.paper))
+        answers = attempt.answers | dict.fromkeys(attempt.rivals, "")
+        marked = []
+        for entry, variant in zip(quiz.slots, variants, strict=True):
+            parts = {next(labels): part for part in variant.parts}
+            typed = {part.step: answers.get(label, "") for label, part in parts.items()}
+            exercise = self.own.exercise(variant.exercise)
+            marks = mark_question(exercise, variant, typed, entry.credit or quiz.credit)
+            weight = sum(part.weight for part in variant.parts)
+            for (label, part), mark in zip(parts.items(), marks, strict=True):
+                if label in attempt.rivals:
+                    mark = Mark("unreadable", feedback=two_answers(attempt.rivals[label]))
+                marked.append(MarkedPart(label, exercise.id, part.step, part.weight / weight, mark))
+        return MarkedPaper(marked, contradiction(self.own, self.student, variants))
+
+
+@lru_cache(maxsize=4096)
+def _reading(kind: Kind, text: str) -> Hashable:
+    try:
+        return kind.read(text)
+    except Exception:  # unreadable, or a fault of ours that marking reports on its own part
+        return " ".join(text.split())
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:16]
+
+
+@cache
+def _engine() -> str:
+    """A hash of all the code that a mark depends on, the bank's included."""
+    package = Path(__file__).parents[1]
+    folders = [package / name for name in ("answers", "exercise", "marking")]
+    sources = [Path(__file__), package / "issuing" / "keys.py"]
+    for folder in (*folders, Path(str(files("grader.exercises")))):
+        sources += sorted(folder.rglob("*.py"))
+    return _digest(np.__version__.encode() + b"".join(map(Path.read_bytes, sources))).hex()

@@ -1,0 +1,210 @@
+"""The review queue: what is held, and the decisions that settle it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.errors import InputError, suggest
+from grader.grading import new_keys
+from grader.grading.decisions import decided, override
+from grader.grading.grades import each_grade, grade_student
+from grader.issuing.handouts import finish_files
+from grader.issuing.quiz_file import read_due
+from grader.model.events import (
+    NOBODY,
+    Acceptance,
+    Assignment,
+    Clearance,
+    Decision,
+    Selection,
+    Submission,
+    Timing,
+    Withdrawal,
+)
+from grader.model.grade import Grade, Hold
+from grader.model.student import Student
+from grader.policy.lateness import charge
+from grader.policy.terms import lateness_of, readings_of
+from grader.store.record import Record
+
+
+class Choice(NamedTuple):
+    """`value` says what must be given with it, if anything."""
+
+    name: str
+    meaning: str
+    value: str = ""
+
+
+class Case(NamedTuple):
+    """`student` is None where the question is whose work it is."""
+
+    student: Student | None
+    hold: Hold
+    choices: list[Choice]
+
+    @property
+    def id(self) -> str:
+        """The same for as long as the doubt is, so a stale page cannot decide another."""
+        rivals = [number for rival in self.hold.rivals for number in rival.submissions]
+        about = self.hold.submission or self.hold.label or max(rivals, default="")
+        return f"{self.hold.kind}/{about}/{self.student.id if self.student else ''}"
+
+
+_ACCEPT = Choice("accept", "Count it, with no penalty")
+_PENALTY = Choice("penalty", "Count it, less this many percent", "PERCENT")
+_REFUSE = Choice("refuse", "Do not count it")
+_FOR_ALL = {"day-first": "The day comes first", "month-first": "The month comes first"}
+
+
+def review(record: Record, grades: Iterable[Grade] | None = None, jobs: int = 1) -> list[Case]:
+    """Everything that waits for staff, in roster order."""
+    grades = each_grade(record, jobs=jobs) if grades is None else grades
+    return [case for grade in grades for case in cases_of(record, grade)] + _ownerless(record)
+
+
+def cases_of(record: Record, grade: Grade) -> list[Case]:
+    return [Case(grade.student, h, list(_choices(record, grade.student, h))) for h in grade.held]
+
+
+def shared_choices(cases: Sequence[Case]) -> list[Choice]:
+    """The choices that can settle all of `cases` at once, worded for any of them."""
+    names = set.intersection(*({choice.name for choice in case.choices} for case in cases))
+    return [
+        choice._replace(meaning=_FOR_ALL.get(choice.name, choice.meaning))
+        for choice in cases[0].choices
+        if choice.name in names - {"student", "time"}
+    ]
+
+
+def _ownerless(record: Record) -> list[Case]:
+    assigned = {
+        event.original
+        for student in record.ledger.students(Assignment)
+        for event in record.history(student).of(Assignment)
+    }
+    choices = [Choice("student", "It is this student's", "ID"), _REFUSE]
+    return [
+        Case(None, Hold("owner", f"{s.source}: {' '.join(s.notes[:1])}", s.id), choices)
+        for s in record.history(NOBODY).submissions
+        if s.id not in assigned
+    ]
+
+
+def _choices(record: Record, student: Student, hold: Hold) -> Iterator[Choice]:
+    if hold.kind == "rival":
+        for rival in hold.rivals:
+            yield Choice(f"count-{rival.submissions[-1]}", f"Count {rival.source}")
+        yield Choice("best", "Count the one that earns most")
+        yield Choice("newest", "Count the one that was stored last")
+    elif hold.kind == "late":
+        yield _ACCEPT
+        if record.quiz.policy.late_penalty:
+            yield Choice("charge", "Count it, at the quiz's daily penalty")
+        yield from (_PENALTY, _REFUSE)
+    elif hold.kind == "time":
+        readings = readings_of(record.history(student.id), _submission(record, hold))
+        for name, time in zip(("day-first", "month-first"), readings, strict=False):
+            yield Choice(name, f"It came in at {record.quiz.when(time)}")
+        yield from (Choice("time", "It came in at this time", "TIME"), _ACCEPT, _PENALTY, _REFUSE)
+    elif hold.kind == "seen":
+        yield from (Choice("accept", "Count it: it was done without the solutions"), _REFUSE)
+    elif hold.kind == "paper":
+        yield Choice("earlier", "Mark it against the earlier paper")
+        yield from (Choice("latest", "Mark it against the latest paper"), _REFUSE)
+    elif hold.kind == "error":
+        yield Choice("points", "Give the part this many points", "POINTS")
+    else:
+        yield Choice("accept-keys", "Take today's keys, for the whole class")
+
+
+def decide(record: Record, cases: Sequence[Case], choice: str, reason: str = "") -> list[Decision]:
+    """Settles all of `cases` one way, or none. `choice` is a name, or a name=value."""
+    name, _, value = (piece.strip() for piece in choice.partition("="))
+    for case in cases:
+        offered = {option.name: option for option in case.choices}
+        if name not in offered:
+            raise InputError(f"{name} does not settle this; {suggest(name, offered)}")
+        if bool(offered[name].value) != bool(value):
+            spelling = "=".join(filter(None, (name, offered[name].value)))
+            raise InputError(f"Write the choice as {spelling}.")
+    if name == "accept-keys":
+        new_keys.accept_keys(record, reason or "Today's solvers are right.")
+        finish_files(record)
+        return []
+    decisions: list[Decision] = []
+    with record.writing():
+        for case in [case for case in cases if _is_open(record, case)]:
+            why = reason.strip() or next(c.meaning for c in case.choices if c.name == name)
+            decisions += _settle(record, case, name, value, why)
+    if not decisions:
+        raise InputError("That has been decided already.")
+    return decisions
+
+
+def _is_open(record: Record, case: Case) -> bool:
+    if case.student is None:
+        return case.id in [other.id for other in _ownerless(record)]
+    return case.id in [other.id for other in cases_of(record, grade_student(record, case.student))]
+
+
+def _settle(record: Record, case: Case, name: str, value: str, reason: str) -> list[Decision]:
+    student, hold = case.student, case.hold
+    if student is None and name == "student":
+        return [_assign(record, _submission(record, hold), record.people.find(value), reason)]
+    if student and name == "points":
+        return override(record, student, hold.label, _number(value), reason)
+    if student and hold.kind == "rival":
+        picks: dict[str, Callable[..., tuple[float, ...]]] = {
+            "best": lambda rival: (rival.score,),
+            "newest": lambda rival: (max(rival.submissions),),
+        }
+        pick = picks.get(name, lambda rival: (f"count-{rival.submissions[-1]}" == name,))
+        chosen = max(hold.rivals, key=pick).submissions
+        return [decided(record, Selection(student=student.id, submissions=chosen), reason)]
+    ruling = _ruling(record, hold, name, value)
+    ruling.student = student.id if student else NOBODY
+    return [decided(record, ruling, reason)]
+
+
+def _ruling(record: Record, hold: Hold, name: str, value: str) -> Decision:
+    submission = _submission(record, hold)
+    number, history = submission.id, record.history(submission.student)
+    if name == "refuse":
+        return Withdrawal(submission=number)
+    if hold.kind in ("seen", "paper"):
+        papers = {"earlier": hold.paper, "latest": submission.paper}
+        return Clearance(submission=number, paper=papers.get(name))
+    if name == "time":
+        return Timing(submission=number, time=record.quiz.localize(read_due(value)))
+    if name.endswith("-first"):
+        return Timing(submission=number, time=readings_of(history, submission)[name != "day-first"])
+    if name == "charge":
+        share = charge(record.quiz.policy, lateness_of(history, submission) or 1)
+        return Acceptance(submission=number, penalty=share)
+    percent = _number(value.removesuffix("%")) if value else 0
+    if not 0 <= percent <= 100 or (0 < percent < 1 and not value.endswith("%")):
+        raise InputError("Give the penalty in percent, from 0 to 100, as in penalty=20.")
+    return Acceptance(submission=number, penalty=percent / 100)
+
+
+def _assign(record: Record, original: Submission, student: Student, reason: str) -> Decision:
+    paper = record.history(student.id).paper_at(original.time or original.recorded)
+    own = replace(original, student=student.id, paper=paper, notes=original.notes[1:], id=0)
+    number = record.ledger.add(own, original.recorded).id
+    assignment = Assignment(student=student.id, original=original.id, submission=number)
+    return decided(record, assignment, reason)
+
+
+def _submission(record: Record, hold: Hold) -> Submission:
+    submission = record.ledger.get(hold.submission or 0)
+    assert isinstance(submission, Submission)
+    return submission
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(f"{text[:40]} is not a number.") from None

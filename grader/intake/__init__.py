@@ -1,0 +1,1 @@
+"""Turns files, zips and tables into stored submissions."""

@@ -1,0 +1,121 @@
+"""Stores what is new in the named files.
+
+Naming the same content again changes nothing. Naming a file with new content replaces what it
+held. Work that has left a folder is kept, unless the folder has other work of that student's.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from grader.intake.answer_table import Unmatched
+from grader.intake.submissions import read_submissions
+from grader.model.events import NOBODY, Reissue, Replacement, Submission
+from grader.policy.entries import is_usable
+from grader.store.origins import Origin
+from grader.store.record import Record
+from grader.store.spool import Spool
+
+
+@dataclass
+class Intake:
+    """`vacated` names the students whose work was replaced by none of their own."""
+
+    found: int = 0
+    stored: int = 0
+    untimed: int = 0
+    unmatched: list[Unmatched] = field(default_factory=list)
+    vacated: list[str] = field(default_factory=list)
+
+
+def take_in(record: Record, paths: Sequence[Path], jobs: int = 1) -> Intake:
+    """All is read before the record is locked, and then stored in one transaction."""
+    intake, waiting = Intake(), Spool(tuple[str, Submission])
+    for file, found in read_submissions(record, paths, jobs):
+        if isinstance(found, Unmatched):
+            intake.unmatched.append(found)
+        elif found.student != NOBODY or is_usable(found):
+            intake.found += 1
+            waiting.append((file, found))
+    if intake.found:
+        with record.writing():
+            _store(record, paths, waiting, intake)
+    return intake
+
+
+def origins_of(record: Record, path: Path) -> list[Origin]:
+    """What a file, or the files in a folder, held when last named."""
+    whole = path.resolve() if path.is_dir() else path
+    return record.origins.within(_place(record.folder.resolve(), whole))
+
+
+def _place(home: Path, path: str | Path) -> str:
+    """From the record, so that a course can be moved. A link is known by its own name."""
+    folder, name = os.path.split(os.path.abspath(path))
+    whole = os.path.join(os.path.realpath(folder), name)
+    same_drive = os.path.splitdrive(whole)[0] == home.drive
+    relative = os.path.relpath(whole, home) if same_drive else whole
+    return relative.replace(os.sep, "/").encode(errors="replace").decode()
+
+
+def _store(
+    record: Record, paths: Sequence[Path], found: Iterable[tuple[str, Submission]], intake: Intake
+) -> None:
+    home = record.folder.resolve()
+    before = {(o.file, o.digest): o for path in paths for o in origins_of(record, path)}
+    made_up, now = record.ledger.students(Reissue), record.now()
+    present: dict[tuple[str, bytes], Origin] = {}
+    working = set()
+    for file, submission in found:
+        student, key = str(submission.student), (_place(home, file), _digest(submission))
+        number = before[key].submission if key in before else record.origins.submission_with(key[1])
+        if number is None:
+            if student in made_up:
+                submission.paper = record.history(student).paper_at(submission.time)
+            number = record.ledger.add(submission, now).id
+            intake.stored += 1
+            intake.untimed += is_usable(submission) and not _says_when(submission)
+        present[key] = Origin(*key, number, student)
+        if key not in before:
+            record.origins.add(present[key])
+        if is_usable(submission) and student != NOBODY:
+            working.add(student)
+
+    files = {file for file, _ in present}
+    kept = {origin.submission for origin in present.values()}
+    students = {origin.student for origin in present.values()}
+    for key, origin in before.items():
+        if key in present or not (origin.file in files or origin.student in working):
+            continue
+        record.origins.remove(origin)
+        if origin.submission not in kept:
+            kept.add(origin.submission)
+            _replace(record, origin)
+            if origin.student not in students and origin.student != NOBODY:
+                students.add(origin.student)
+                intake.vacated.append(origin.student)
+
+
+def _replace(record: Record, origin: Origin) -> None:
+    if origin.submission not in record.history(origin.student).replaced:
+        record.origins.note_replaced(origin)
+        reason = "Its file was named again, with other content."
+        record.ledger.add(
+            Replacement(student=origin.student, submission=origin.submission, reason=reason)
+        )
+
+
+def _says_when(submission: Submission) -> bool:
+    return bool(submission.time or submission.unclear_time or submission.late)
+
+
+def _digest(s: Submission) -> bytes:
+    """Of what can bear on a grade, so that a moved file or a sorted table is no new content."""
+    said = s.student, s.route, s.filled, sorted(s.rivals), s.columns, s.score, s.problem
+    when = s.time and s.time.timestamp(), s.unclear_time, s.late
+    stranger = s.notes if s.student == NOBODY else []
+    return hashlib.sha256(msgspec.json.encode([said, when, stranger], order="sorted")).digest()[:16]

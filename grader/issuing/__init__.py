@@ -1,0 +1,1 @@
+"""From a quiz file to each student's variants and sheets."""

@@ -1,0 +1,78 @@
+"""What may change in a quiz file once students have their sheets."""
+
+import os
+import shlex
+from collections.abc import Iterator
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.errors import InputError
+from grader.issuing.quiz_file import QuizFile
+from grader.model.quiz import Question, Quiz
+from grader.store.own_files import digest_of
+from grader.store.record import Record
+
+_MARKING = ("points", "credit")
+_REMEDY = "Undo the edit, or give it a new id and issue it to a new --out folder."
+_GROUPS = ("policy", "credit")
+
+
+def check_edits(issued: Quiz, file: QuizFile) -> list[str]:
+    """Refuses an edit to what was asked. Returns each other edit, in words."""
+    quiz = file.quiz
+    if quiz.id != issued.id:
+        message = f"The --out folder holds the quiz {issued.id}, not {quiz.id}. Use another folder."
+        raise file.error(message, ["id"])
+    if len(quiz.question) != len(issued.question):
+        counts = f"{len(issued.question)} [[question]] entries and now has {len(quiz.question)}"
+        remedy = f"{_REMEDY} To take a question out of the marks, list it in drop, under [policy]."
+        place = ("question", min(len(issued.question), len(quiz.question) - 1))
+        raise file.error(f"The quiz was issued with {counts}. {remedy}", place)
+    changes = []
+    for index, (old, new) in enumerate(zip(issued.question, quiz.question, strict=True)):
+        for name in Question.__struct_fields__:
+            if change := _change(name, getattr(old, name), getattr(new, name)):
+                if name not in _MARKING:
+                    message = f"Students already have this question, but {change}. {_REMEDY}"
+                    raise file.error(message, ("question", index, name))
+                changes.append(f"in [[question]] {index + 1}, {change}")
+        if issued.request(old).conventions != quiz.request(new).conventions:
+            name = "preset" if quiz.preset != issued.preset else "conventions"
+            raise file.error(f"The quiz was issued under other conventions. {_REMEDY}", [name])
+    return [*changes, *_heading_changes(issued, quiz)]
+
+
+def _heading_changes(old: Quiz, new: Quiz) -> Iterator[str]:
+    old, new = (replace(quiz, due=quiz.due and quiz.localize(quiz.due)) for quiz in (old, new))
+    pairs = [(old, new), (old.policy, new.policy), (old.credit, new.credit)]
+    for before, after in pairs:
+        for name in before.__struct_fields__:
+            if name not in ("question", *_GROUPS) and (
+                change := _change(name, getattr(before, name), getattr(after, name))
+            ):
+                yield change
+
+
+def _change(name: str, old: object, new: object) -> str:
+    if msgspec.json.decode(msgspec.json.encode(old)) == msgspec.json.decode(
+        msgspec.json.encode(new)
+    ):
+        return ""
+    before, after = (msgspec.json.encode(value).decode()[:60] for value in (old, new))
+    return f"{name} changed from {before} to {after}".replace("null", "unset")
+
+
+def check_applied(record: Record) -> None:
+    """Refuses to go by stored rules that the instructor has since changed in the quiz file."""
+    path = record.quiz_file
+    if not path.is_file() or digest_of(path.read_bytes()) == record.settings.get("fingerprint"):
+        return
+    file = QuizFile(path)
+    if file.quiz.id != record.quiz.id:  # the file has become the next quiz
+        return
+    file.settle_zone(record.quiz.timezone)
+    if changes := check_edits(record.quiz, file):
+        source = os.path.relpath(path.resolve())
+        command = shlex.join(["grader", "generate", source, "--out", str(record.folder)])
+        raise InputError(f"It has been edited: {'; '.join(changes)}. First run: {command}", source)

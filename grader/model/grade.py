@@ -1,0 +1,119 @@
+"""A student's grade on one quiz, and what it rests on."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.marking.marks import Mark
+from grader.model.student import Student
+
+Status = Literal["graded", "held", "unreadable", "missing"]
+HoldKind = Literal["rival", "late", "time", "seen", "paper", "error", "key", "owner"]
+
+
+class Attempt(Struct):
+    """The answers of one or more submissions. `penalty` is the share lost for lateness."""
+
+    paper: int
+    answers: dict[str, str] = {}
+    rivals: dict[str, str] = {}
+    submissions: tuple[int, ...] = ()
+    source: str = ""
+    lines: dict[str, int] = {}
+    days_late: int = 0
+    penalty: float = 0.0
+    # Set where only its score is known.
+    score: float | None = None
+
+
+class PartGrade(Struct, array_like=True):
+    """A dropped part has no points. `override` is the reason for a score set by staff."""
+
+    label: str
+    exercise: str
+    step: str
+    typed: str
+    mark: Mark
+    score: float
+    points: float
+    override: str = ""
+    dropped: bool = False
+
+    @property
+    def needs_marking(self) -> bool:
+        """The grader failed here, and nobody has stepped in yet."""
+        return self.mark.status == "error" and not self.override and not self.dropped
+
+    @property
+    def falls_short(self) -> bool:
+        return self.score < self.points - 1e-9
+
+    @property
+    def comment(self) -> str:
+        return f"Set by staff: {self.override}" if self.override else self.mark.feedback
+
+
+class Rival(Struct):
+    submissions: tuple[int, ...]
+    source: str
+    score: float
+
+
+class Hold(Struct):
+    """A doubt that changes the score. It is about a `submission`, a part, or `rivals`."""
+
+    kind: HoldKind
+    reason: str
+    submission: int | None = None
+    label: str = ""
+    rivals: list[Rival] = []
+    # The earlier paper that the submission fits.
+    paper: int | None = None
+
+
+class Standing(Struct):
+    """What a student may do and see. `closed` says why no work is taken, if none is."""
+
+    paper: int = 1
+    due: datetime | None = None
+    late: bool = False
+    closed: str = ""
+    shows: Literal["none", "score", "full", "released"] = "none"
+    # An extension is running.
+    extended: bool = False
+    used: int = 0
+    allowed: int | None = None
+    # The quiz is open to them, but they could have seen this paper's keys.
+    needs_paper: bool = False
+
+
+class Grade(Struct):
+    """`attempt` is the one that counts. A `held` student has no score.
+
+    `notes` are for staff. `penalty` is the points lost for lateness, and `override` the reason
+    for a total set by staff. `attempts` counts the submissions that could be read.
+    """
+
+    student: Student
+    status: Status
+    score: float | None
+    max_score: float
+    parts: list[PartGrade] = []
+    attempt: Attempt | None = None
+    held: list[Hold] = []
+    notes: list[str] = []
+    attempts: int = 0
+    days_late: int = 0
+    penalty: float = 0.0
+    override: str = ""
+    standing: Standing | None = None
+
+    @property
+    def percent(self) -> float:
+        return round(100 * (self.score or 0) / self.max_score, 6) if self.max_score else 100.0
+
+    @property
+    def paper(self) -> int:
+        """The paper that the marks are on, or else the student's latest."""
+        return self.attempt.paper if self.attempt else self.standing.paper if self.standing else 1

@@ -1,0 +1,107 @@
+"""How entries in a known order make attempts, and which attempts can count."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from grader.model.grade import Attempt
+from grader.policy.entries import Entry
+from grader.policy.history import History
+from grader.policy.terms import Terms, plain_terms
+
+
+class Piece(NamedTuple):
+    entry: Entry
+    terms: Terms
+
+
+# An attempt, as the pieces that it is made of. A later piece's answers win.
+Pieces = tuple[Piece, ...]
+
+
+def orders(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
+    """Every order in which the pieces can have come in, starting with the likeliest."""
+    timed = sorted((p for p in pieces if p.terms.time), key=lambda p: (_time(p), p.entry.head.id))
+    return _with_each(timed, [piece for piece in pieces if not piece.terms.time])
+
+
+def _with_each(placed: list[Piece], loose: list[Piece]) -> Iterator[list[Piece]]:
+    if not loose:
+        yield sorted(placed, key=lambda piece: piece.terms.paper)
+        return
+    # Work with no time precedes whatever came in after it was stored.
+    stored = max(submission.recorded for submission in loose[0].entry.submissions)
+    later = (
+        place
+        for place, piece in enumerate(placed)
+        if piece.terms.time and min(_time(piece), piece.entry.head.recorded) > stored
+    )
+    for place in range(next(later, len(placed)), -1, -1):
+        yield from _with_each([*placed[:place], loose[0], *placed[place:]], loose[1:])
+
+
+def _time(piece: Piece) -> datetime:
+    assert piece.terms.time is not None
+    return piece.terms.time
+
+
+def attempts_in(order: Sequence[Piece]) -> list[Pieces]:
+    """Pieces for different parts share an attempt. The same answers twice running use one."""
+    attempts: list[list[Piece]] = []
+    # By paper and part: how many attempts have a piece for it, and the latest such piece.
+    depth: dict[tuple[int, frozenset[str]], tuple[int, Piece]] = {}
+    for piece in order:
+        paper, covers = piece.terms.paper, piece.entry.covers
+        rivals = [held for (on, parts), held in depth.items() if on == paper and parts & covers]
+        first = next((i for i, own in enumerate(attempts) if own[0].terms.paper == paper), None)
+        start = len(attempts) if first is None else first
+        index, last = max(rivals, key=lambda held: held[0], default=(start, None))
+        if last and last.entry.reading == piece.entry.reading:
+            continue
+        if index == len(attempts):
+            attempts.append([])
+        attempts[index].append(piece)
+        depth[paper, covers] = index + 1, piece
+    return _completed(attempts)
+
+
+def _completed(attempts: list[list[Piece]]) -> list[Pieces]:
+    """An attempt at some parts keeps the earlier answers to the others."""
+    whole: list[Pieces] = []
+    for own in attempts:
+        covered = frozenset().union(*(piece.entry.covers for piece in own))
+        kept = [
+            piece
+            for piece in (whole[-1] if whole else ())
+            if piece.terms.paper == own[0].terms.paper and not piece.entry.covers <= covered
+        ]
+        whole.append((*kept, *own))
+    return whole
+
+
+def contenders(history: History, attempts: list[Pieces]) -> list[Pieces]:
+    """The attempts of which the best counts."""
+    within = attempts[: history.attempt_limit]
+    return {"first": within[:1], "last": within[-1:], "best": within}[history.quiz.policy.counts]
+
+
+def attempts_used(history: History, entries: Sequence[Entry]) -> int:
+    pieces = [Piece(entry, plain_terms(history, entry)) for entry in entries]
+    return len(attempts_in(next(orders(pieces))))
+
+
+def assembled(pieces: Pieces) -> Attempt:
+    latest = max((piece.terms for piece in pieces), key=lambda t: (t.penalty, t.days_late))
+    attempt = Attempt(latest.paper, days_late=latest.days_late, penalty=latest.penalty)
+    for entry, _ in pieces:
+        for label in entry.covers:
+            attempt.answers.pop(label, None)
+            attempt.rivals.pop(label, None)
+        for submission in entry.submissions:
+            attempt.answers |= submission.filled
+            attempt.rivals |= submission.rivals
+            attempt.submissions += (submission.id,)
+    attempt.source = " + ".join(piece.entry.source for piece in pieces)
+    if len(attempt.submissions) == 1:
+        attempt.lines, attempt.score = pieces[0].entry.head.lines, pieces[0].entry.head.score
+    return attempt

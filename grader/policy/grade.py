@@ -1,0 +1,110 @@
+"""A student's grade, from their events."""
+
+from datetime import datetime
+
+from grader.answers.answer_file import two_answers
+from grader.model.events import Override
+from grader.model.grade import Attempt, Grade, Hold
+from grader.model.student import Student
+from grader.policy.access import standing_of
+from grader.policy.entries import entries_of, is_usable
+from grader.policy.history import History
+from grader.policy.lateness import in_days
+from grader.policy.marker import Marker
+from grader.policy.outcome import outcome_of
+from grader.policy.scoring import Scored, scored, total_override
+
+
+def grade_of(student: Student, history: History, marker: Marker, now: datetime) -> Grade:
+    entries = entries_of(history, marker)
+    possible, held = outcome_of(history, entries, marker)
+    handed_in = [s for s in history.submissions if s.route != "worksheet"]
+    readable = [s for s in handed_in if not s.problem]
+    if not entries:
+        possible = _without_answers(history, marker, [s.source for s in readable])
+
+    standing = standing_of(history, marker, now, entries)
+    grade = Grade(student, "unreadable" if handed_in else "missing", 0.0, 0.0, standing=standing)
+    grade.attempts = len(readable)
+    grade.notes = [
+        f"{s.source}: {note}" for s in handed_in for note in (s.problem, *s.notes) if note
+    ]
+    if len({s.attempt.submissions for s in possible}) == 1 or (possible and not held):
+        _count(grade, history, possible[0])
+    grade.max_score = marker.full_marks(grade.paper)
+    grade.held = held + _faults(possible, marker)
+
+    if total := total_override(history, [s.attempt for s in possible], marker):
+        grade.status, grade.score, grade.held = "graded", min(total.score, grade.max_score), []
+        grade.override, grade.penalty = total.reason, 0.0
+        grade.notes.append(f"The total is set by staff: {total.reason}")
+    elif grade.held:
+        grade.status, grade.score, grade.penalty = "held", None, 0.0
+    grade.notes += _notes_on_attempts(grade, history, sum(map(is_usable, handed_in)))
+    grade.notes += ["Dropped from the roster."] * student.dropped
+    return grade
+
+
+def _without_answers(history: History, marker: Marker, blanks: list[str]) -> list[Scored]:
+    """A blank sheet earns 0. Staff may also give points for work that was never stored."""
+    if not blanks and not history.of(Override):
+        return []
+    paper = next((o.paper for o in reversed(history.of(Override))), history.paper)
+    result = scored(history, Attempt(paper, source=next(iter(blanks), "overrides")), marker)
+    return [result] if blanks or result.overrides else []
+
+
+def _count(grade: Grade, history: History, counted: Scored) -> None:
+    attempt = grade.attempt = counted.attempt
+    grade.status, grade.parts = "graded", counted.parts
+    grade.score, grade.penalty, grade.days_late = counted.score, counted.penalty, attempt.days_late
+    grade.notes += [f"{attempt.source}: {note}" for note in _notes_on_answers(counted)]
+    grade.notes += [
+        f"{o.label} is set by staff to {o.score:g}: {o.reason}" for o in counted.overrides
+    ]
+
+
+def _faults(possible: list[Scored], marker: Marker) -> list[Hold]:
+    """Where the grader itself is in doubt."""
+    for counted in possible:
+        if wrong := marker.wrong_key(counted.attempt):
+            return [Hold("key", wrong)]
+    failed = {p.label: p for counted in possible for p in counted.parts if p.needs_marking}
+    return [
+        Hold("error", f"{label} ({part.exercise}): {part.mark.feedback}", label=label)
+        for label, part in failed.items()
+    ]
+
+
+def _notes_on_answers(counted: Scored) -> list[str]:
+    attempt, notes = counted.attempt, []
+    labels = {part.label for part in counted.parts}
+    if unknown := [label for label in attempt.answers if label not in labels]:
+        notes.append(f"Not marked, as the sheet has no such part: {', '.join(unknown[:20])}.")
+    notes += [f"{label}: {two_answers(place)}" for label, place in attempt.rivals.items()]
+    unread = [part.label for part in counted.parts if part.mark.status == "unreadable"]
+    if unread := [label for label in unread if label not in attempt.rivals]:
+        notes.append(f"Could not be read: {', '.join(unread)}.")
+    if not attempt.answers and not counted.overrides and attempt.score is None:
+        notes.append("Every answer is blank.")
+    return notes
+
+
+def _notes_on_attempts(grade: Grade, history: History, usable: int) -> list[str]:
+    assert grade.standing is not None
+    used, allowed, notes = grade.standing.used, grade.standing.allowed, []
+    if grade.status != "graded":
+        return []
+    if allowed and used > allowed:
+        notes.append(f"Only the first {allowed} of {used} attempts are considered.")
+    if usable > 1 and any(s.route != "web" for s in history.submissions) and grade.attempt:
+        notes.append(f"Of {usable} submissions, this counts: {grade.attempt.source}.")
+    if grade.attempt and grade.days_late and not grade.override:
+        share = grade.attempt.penalty
+        cost = f"{share * 100:g}% off" if share else "no penalty"
+        notes.append(f"Late by {in_days(grade.days_late)}: {cost}.")
+    applied = {part.label for part in grade.parts if part.override or part.dropped}
+    lapsed = {o.label for o in history.of(Override)} - applied - ({""} if grade.override else set())
+    for label in sorted(lapsed):
+        notes.append(f"The override of {label or 'the total'} was for other answers, so it lapsed.")
+    return notes

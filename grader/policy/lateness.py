@@ -1,0 +1,35 @@
+"""How late a time is, and what that costs."""
+
+import math
+from datetime import datetime, timedelta
+
+from grader.model.quiz import Quiz
+from grader.model.rules import Rules
+
+
+def days_late(quiz: Quiz, due: datetime | None, time: datetime) -> int:
+    """Days run by the quiz's wall clock, so a change to summer time makes none longer."""
+    if due is None or time.timestamp() <= due.timestamp():
+        return 0
+    start, end = (quiz.localize(moment).replace(tzinfo=None) for moment in (due, time))
+    return max(1, math.ceil((end - start) / timedelta(days=1)))
+
+
+def is_taken(rules: Rules, days: int) -> bool:
+    """Whether the server still takes work that is so many days late."""
+    return days <= (rules.late_days or 0)
+
+
+def charge(rules: Rules, days: int) -> float:
+    """The share that `days` cost at the quiz's daily rate."""
+    return min(1.0, days * (rules.late_penalty or 0))
+
+
+def is_priced(rules: Rules, days: int) -> bool:
+    """Whether the policy says what so many days cost."""
+    within = rules.late_days is None or days <= rules.late_days
+    return not days or (rules.late_penalty is not None and within)
+
+
+def in_days(days: int) -> str:
+    return f"{days} day{'s' * (days != 1)}"

@@ -1,0 +1,79 @@
+"""The score of one attempt: its marks, less dropped parts and lateness, with overrides."""
+
+import math
+from typing import NamedTuple
+
+from grader.answers.answer_file import question_of
+from grader.model.events import Override, Submission
+from grader.model.grade import Attempt, PartGrade
+from grader.policy.history import History
+from grader.policy.marker import Marker
+
+
+class Scored(NamedTuple):
+    """`penalty` is in points. `overrides` are those that apply."""
+
+    attempt: Attempt
+    parts: list[PartGrade]
+    score: float
+    penalty: float
+    overrides: list[Override]
+
+
+def scored(history: History, attempt: Attempt, marker: Marker) -> Scored:
+    most = marker.full_marks(attempt.paper)
+    if attempt.score is not None:
+        return Scored(attempt, [], min(attempt.score, most), 0.0, [])
+    parts, rules, applied = marker.marks(attempt), history.quiz.policy, []
+    overrides = history.of(Override)
+    for index, part in enumerate(parts if overrides or rules.drop else ()):
+        if rules.drops(part.label):
+            part.score, part.points, part.dropped = 0.0, 0.0, True
+            continue
+        # A part's mark rests on its own answer and the earlier ones of its question.
+        question = question_of(part.label)
+        basis = [p.label for p in parts[: index + 1] if question_of(p.label) == question]
+        for override in reversed(overrides):
+            if override.label == part.label and _judged(history, override, attempt, basis, marker):
+                part.score, part.override = min(override.score, part.points), override.reason
+                applied.append(override)
+                break
+    earned = min(round(math.fsum(part.score for part in parts), 6), most)
+    penalty = round(earned * attempt.penalty, 6)
+    return Scored(attempt, parts, round(earned - penalty, 6), penalty, applied)
+
+
+def total_override(history: History, attempts: list[Attempt], marker: Marker) -> Override | None:
+    """The total set by staff, unless other work that may count has come in since."""
+    totals = [override for override in history.of(Override) if not override.label]
+    for attempt in attempts if totals else ():
+        labels = [*attempt.answers, *(totals[-1].judged or ())]
+        newer = _is_newer(history, attempt, totals[-1])
+        if newer and not _judged(history, totals[-1], attempt, labels, marker):
+            return None
+    return totals[-1] if totals else None
+
+
+def _judged(
+    history: History, override: Override, attempt: Attempt, labels: list[str], marker: Marker
+) -> bool:
+    """Whether the attempt says, in these parts, what the override was given for."""
+    if override.paper != attempt.paper:
+        return False
+    if override.judged is None:
+        return not _is_newer(history, attempt, override)
+    pairs = ((x, override.judged.get(x, ""), attempt.answers.get(x, "")) for x in labels)
+    return all(
+        then == now
+        or marker.reading(attempt.paper, label, then) == marker.reading(attempt.paper, label, now)
+        for label, then, now in pairs
+    )
+
+
+def _is_newer(history: History, attempt: Attempt, override: Override) -> bool:
+    """An override made with nothing stored may have judged a file that was stored later."""
+    return any(
+        s.time >= override.recorded if s.time else override.judged is not None
+        for s in history.of(Submission)
+        if s.id in attempt.submissions and s.id > override.id
+    )

@@ -1,0 +1,1 @@
+"""What is written from grades: grades.csv, feedback pages and the class report."""

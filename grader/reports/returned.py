@@ -1,0 +1,101 @@
+"""A student's paper as it is returned: with marks, and with keys once they may see them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import msgspec
+
+from grader.exercise.givens import is_complete
+from grader.exercise.model import Variant
+from grader.issuing.papers import paper_of
+from grader.model.events import Disclosure, Extension
+from grader.model.grade import Grade
+from grader.policy.access import is_at_work
+from grader.policy.lateness import in_days
+from grader.render.paper import Marked, Paper
+from grader.store.record import Record
+
+_NOT_GRADED = {
+    "missing": "No answers were received.",
+    "unreadable": "What you handed in could not be read. Ask your instructor what to do.",
+    "held": "Your work was received. It has no score yet, as your instructor has to look at it.",
+}
+
+
+def marked_paper(record: Record, grade: Grade, in_use: frozenset[bytes] = frozenset()) -> Paper:
+    """The grade's own notes are for staff, and stay out. So do the keys that are `in_use`."""
+    variants = record.papers.variants(grade.student.id, grade.paper)
+    paper = paper_of(record, grade.student, variants)
+    paper.points |= {label: 0.0 for label in paper.points if record.quiz.policy.drops(label)}
+    paper.notes = remarks(grade)
+    if grade.status == "graded":
+        paper.score = grade.score
+        paper.marks = marks_of(grade)
+    paper.withheld = {n for n, variant in enumerate(variants, 1) if _print(variant) in in_use}
+    if paper.withheld and grade.standing and grade.standing.shows == "released":
+        numbers = ", ".join(map(str, sorted(paper.withheld)))
+        paper.notes.append(f"Solutions still to come, once everyone has handed in: {numbers}.")
+    return paper
+
+
+def marks_of(grade: Grade) -> dict[str, Marked]:
+    return {p.label: Marked(p.typed, p.mark, p.score, p.override) for p in grade.parts}
+
+
+def remarks(grade: Grade) -> list[str]:
+    """What a student is told about their total."""
+    if grade.status != "graded":
+        return [_NOT_GRADED[grade.status]]
+    if grade.override:
+        return [f"Your total is set by staff: {grade.override}"]
+    if grade.penalty:
+        lost = f"{round(grade.penalty, 2):g} of the points that you earned"
+        return [f"Your work was {in_days(grade.days_late or 1)} late, which costs {lost}."]
+    return []
+
+
+class Keys:
+    """Which keys may go out now, and a note in the ledger of those that do."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    @cached_property
+    def in_use(self) -> frozenset[bytes]:
+        """The questions of students who are still at work, which classmates may share."""
+        record, now = self._record, self._record.now()
+        extended = record.ledger.students(Extension)
+        working = [student for student in extended if is_at_work(record.history(student), now)]
+        return frozenset(_print(v) for who in working for v in record.papers.variants(who))
+
+    def note_disclosure(self, grades: Iterable[Grade]) -> None:
+        """Call it before the released pages of these students go out."""
+        record, due = self._record, []
+        for grade in grades:
+            if grade.standing and grade.standing.shows == "released":
+                who = grade.student.id
+                if record.history(who).disclosed_at(grade.paper) is None:
+                    due.append(Disclosure(student=who, paper=grade.paper))
+                if grade.paper == 1 and self._shares_keys:
+                    due.append(Disclosure(paper=1))
+                    self._shares_keys = False
+        if due and (record.db.is_rehearsal or record.db.is_writable):
+            with record.writing():
+                for disclosure in due:
+                    record.ledger.add(disclosure)
+
+    @cached_property
+    def _shares_keys(self) -> bool:
+        """Whether a first paper's page gives away, for the first time, a key that all have."""
+        record = self._record
+        if record.history(None).of(Disclosure):
+            return False
+        return any(
+            is_complete(record.own.exercise(variant.exercise).givens, entry.givens)
+            and _print(variant) not in self.in_use
+            for entry, variant in zip(record.quiz.slots, record.papers.sample(), strict=True)
+        )
+
+
+def _print(variant: Variant) -> bytes:
+    return msgspec.json.encode([variant.exercise, variant.givens], order="sorted")

@@ -1,0 +1,1 @@
+"""The course's record: one SQLite file, and all of the project's SQL."""

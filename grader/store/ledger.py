@@ -1,0 +1,59 @@
+"""Every submission and decision of a quiz, in the order in which they were stored."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.model.events import AnyEvent, Event
+from grader.store.database import Database
+
+E = TypeVar("E", bound=Event)
+
+_EVENT = msgspec.json.Decoder(AnyEvent)
+
+
+def kind_of(event: Event | type[Event]) -> str:
+    return str(event.__struct_config__.tag)
+
+
+class Ledger:
+    def __init__(self, db: Database, quiz: str, author: str, clock: Callable[[], datetime]) -> None:
+        self._db, self._quiz, self._author, self._clock = db, quiz, author, clock
+
+    def add(self, event: E, recorded: datetime | None = None) -> E:
+        """The event as stored: with its ID, author and time."""
+        event = replace(event, author=event.author or self._author)
+        event.recorded = recorded or self._clock()
+        row = self._quiz, event.student, kind_of(event), msgspec.json.encode(event)
+        event.id = self._db.run("INSERT INTO events VALUES (NULL, ?, ?, ?, ?)", *row)
+        return event
+
+    def get(self, number: int) -> Event | None:
+        return next(iter(self._where("id = ?", number)), None) if 0 < number < 2**63 else None
+
+    def of(self, student: str | None) -> list[Event]:
+        """What bears on a student: their own events and the class's. With None, the class's."""
+        events = self._where("student = ?", student) + self._where("student IS NULL")
+        return sorted(events, key=lambda event: event.id)
+
+    def of_kind(self, kind: type[E]) -> list[E]:
+        """Whomever they concern, undone ones included."""
+        return [e for e in self._where("kind = ?", kind_of(kind)) if isinstance(e, kind)]
+
+    def students(self, kind: type[Event] | None = None) -> set[str]:
+        """Those who have any event of their own, or one of this kind."""
+        query = "SELECT DISTINCT student FROM events WHERE quiz = ? AND student != ''"
+        if kind:
+            return set(self._db.column(f"{query} AND kind = ?", self._quiz, kind_of(kind)))
+        return set(self._db.column(query, self._quiz))
+
+    def _where(self, condition: str, *values: object) -> list[Event]:
+        query = f"SELECT id, data FROM events WHERE quiz = ? AND {condition} ORDER BY id"
+        events: list[Event] = []
+        for number, data in self._db.rows(query, self._quiz, *values):
+            events.append(_EVENT.decode(data))
+            events[-1].id = number
+        return events

@@ -1,0 +1,104 @@
+"""One quiz of a course's record, as a handle on the tables that hold it."""
+
+import getpass
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from grader.errors import InputError, suggest
+from grader.model.quiz import Quiz
+from grader.policy.history import History
+from grader.store.database import Database
+from grader.store.drafts import Drafts
+from grader.store.ledger import Ledger
+from grader.store.marks import Marks
+from grader.store.origins import Origins
+from grader.store.own_files import OwnFiles
+from grader.store.papers import Papers
+from grader.store.people import Links, People
+from grader.store.settings import Settings
+
+Clock = Callable[[], datetime]
+
+
+class Record:
+    """One per thread. Write inside `with record.writing():`.
+
+    What is decided through it is stored under `author`, by default the user's login.
+    """
+
+    def __init__(
+        self,
+        place: Path | Database,
+        quiz: str | None = None,
+        *,
+        author: str | None = None,
+        clock: Clock | None = None,
+    ) -> None:
+        db = self.db = place if isinstance(place, Database) else Database(Path(place))
+        self.folder, self.writing = db.folder, db.writing
+        self.now: Clock = clock or (lambda: datetime.now(UTC))
+        self.quiz = _stored_quiz(db, quiz)
+        quiz = self.quiz.id
+        self.people, self.links, self.marks = People(db), Links(db), Marks(db)
+        self.papers, self.drafts = Papers(db, quiz), Drafts(db, quiz)
+        self.settings, self.origins = Settings(db, quiz), Origins(db, quiz)
+        self.ledger = Ledger(db, quiz, author or _login(), self.now)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    def history(self, student: str | None) -> History:
+        """With None, just what concerns the whole class."""
+        return History(self.quiz, self.ledger.of(student))
+
+    @property
+    def quiz_file(self) -> Path:
+        """Where generate last read the quiz."""
+        return self.folder / (self.settings.get("file") or "")
+
+    @cached_property
+    def own(self) -> OwnFiles:
+        return OwnFiles(self.db, msgspec.json.decode(self.settings.get("own") or "{}"))
+
+    def store_own(self, own: OwnFiles) -> None:
+        own.store()
+        self.settings.set("own", msgspec.json.encode(own.digests).decode())
+        self.own = own
+
+
+def quiz_ids(db: Database) -> list[str]:
+    """The quizzes that somebody has been issued."""
+    query = "SELECT id FROM quizzes WHERE EXISTS (SELECT 1 FROM papers WHERE quiz = quizzes.id)"
+    return db.column(f"{query} ORDER BY rowid")
+
+
+def store_quiz(db: Database, quiz: Quiz) -> None:
+    statement = "INSERT INTO quizzes VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data"
+    db.run(statement, quiz.id, msgspec.json.encode(quiz))
+
+
+def _stored_quiz(db: Database, name: str | None) -> Quiz:
+    if name is None:
+        names = quiz_ids(db)
+        if not names:
+            raise InputError("Issuing was interrupted. Run generate again.", db.folder)
+        name = names[0]
+    data = db.value("SELECT data FROM quizzes WHERE id = ?", name)
+    if data is None:
+        raise InputError(f"There is no quiz {name} here; {suggest(name, quiz_ids(db))}", db.folder)
+    return msgspec.json.decode(data, type=Quiz)
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

@@ -1,0 +1,59 @@
+"""The tables of the record. A lone quiz is a course of one."""
+
+FORMAT = 2
+
+TABLES = (
+    # The course's own settings have the quiz ''.
+    """CREATE TABLE settings (
+        quiz TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (quiz, name)) WITHOUT ROWID""",
+    "CREATE TABLE quizzes (id TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    "CREATE TABLE students (id TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    "CREATE TABLE aliases (alias TEXT, student TEXT, PRIMARY KEY (alias, student)) WITHOUT ROWID",
+    "CREATE TABLE staff (id TEXT PRIMARY KEY, role TEXT NOT NULL, data BLOB NOT NULL)",
+    # A person may have several links, and each link several sessions. `role` is s or i.
+    """CREATE TABLE links (
+        token TEXT PRIMARY KEY, role TEXT NOT NULL, person TEXT NOT NULL, quiz TEXT)""",
+    "CREATE INDEX links_by_person ON links (role, person)",
+    """CREATE TABLE sessions (
+        id TEXT PRIMARY KEY, link TEXT, role TEXT NOT NULL, person TEXT NOT NULL,
+        data BLOB NOT NULL)""",
+    # A paper is a variant of each question. One to be handed out at random has no student yet.
+    # `outdated` says which of its files on the disk are.
+    """CREATE TABLE papers (
+        id INTEGER PRIMARY KEY, quiz TEXT NOT NULL, student TEXT, number INTEGER NOT NULL,
+        code TEXT UNIQUE, outdated INTEGER NOT NULL DEFAULT 0, variants BLOB NOT NULL,
+        UNIQUE (quiz, student, number))""",
+    "CREATE INDEX outdated_papers ON papers (quiz) WHERE outdated",
+    """CREATE TABLE earlier_keys (
+        decision INTEGER, paper INTEGER, variants BLOB NOT NULL, PRIMARY KEY (decision, paper))""",
+    # The ledger. No quiz means every quiz, and no student the whole class.
+    """CREATE TABLE events (
+        id INTEGER PRIMARY KEY, quiz TEXT, student TEXT, kind TEXT NOT NULL, data BLOB NOT NULL)""",
+    "CREATE INDEX events_by_student ON events (quiz, student)",
+    "CREATE INDEX events_by_kind ON events (quiz, kind)",
+    # What each file held when it was last named.
+    """CREATE TABLE origins (
+        quiz TEXT, file TEXT, digest BLOB, submission INTEGER NOT NULL, student TEXT NOT NULL,
+        replaced INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (quiz, file, digest)) WITHOUT ROWID""",
+    "CREATE INDEX origins_by_digest ON origins (quiz, digest)",
+    # Own exercises, page frames and attachments, by the hash of their content.
+    "CREATE TABLE files (digest TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    """CREATE TABLE attachments (
+        id INTEGER PRIMARY KEY, paper INTEGER, page INTEGER, event INTEGER, file TEXT NOT NULL,
+        data BLOB NOT NULL)""",
+    """CREATE TABLE drafts (
+        quiz TEXT, student TEXT, paper INTEGER, label TEXT, text TEXT NOT NULL,
+        saved TEXT NOT NULL, PRIMARY KEY (quiz, student, paper, label)) WITHOUT ROWID""",
+    # `basis` hashes all that made the marks but the answers.
+    """CREATE TABLE marks (
+        paper INTEGER, answers BLOB, basis BLOB NOT NULL, data BLOB NOT NULL,
+        PRIMARY KEY (paper, answers))""",
+    "CREATE TABLE platforms (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
+    """CREATE TABLE identities (
+        platform INTEGER, subject TEXT, role TEXT NOT NULL, person TEXT, data BLOB NOT NULL,
+        PRIMARY KEY (platform, subject))""",
+    """CREATE TABLE outbox (
+        platform INTEGER, quiz TEXT, student TEXT, data BLOB NOT NULL,
+        PRIMARY KEY (platform, quiz, student))""",
+    f"PRAGMA user_version = {FORMAT}",
+)
