@@ -1,7 +1,10 @@
 import os
 import shutil
+from datetime import datetime
 
 import pytest
+import time_machine
+from classroom import Course
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -18,6 +21,21 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture
+def classroom(tmp_path, monkeypatch):
+    (tmp_path / "course").mkdir()
+    monkeypatch.chdir(tmp_path / "course")
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+    return Course()
+
+
+@pytest.fixture
+def clock():
+    """`clock("2027-02-01T12:00Z")` sets the time, which then runs on."""
+    with time_machine.travel(datetime.fromisoformat("2027-02-01T12:00Z")) as traveller:
+        yield lambda time: traveller.move_to(datetime.fromisoformat(time).timestamp())
 
 
 @pytest.hookimpl(wrapper=True)

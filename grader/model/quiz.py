@@ -1,6 +1,6 @@
 """What a quiz file says."""
 
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -70,10 +70,9 @@ class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
     def localize(self, time: datetime) -> datetime:
         """`time` on the quiz's clock. One without an offset is taken to be on it already."""
-        # Converting a time at either end of the calendar would overflow.
-        if time.tzinfo and 1 < time.year < 9999:
-            return time.astimezone(self.zone)
-        return time.replace(tzinfo=self.zone)
+        if not 1 < time.year < 9999:  # at the ends of the calendar, any offset could overflow
+            return time.replace(tzinfo=UTC)
+        return time.astimezone(self.zone) if time.tzinfo else time.replace(tzinfo=self.zone)
 
     def when(self, time: datetime) -> str:
         """`time` as every page and message shows it."""

@@ -84,7 +84,9 @@ def _write(path: Path, suites: Iterable[Suite]) -> None:
             for title, outcome, message in cases:
                 # GitLab shows the text; other readers show the attribute.
                 text = _escape(message)
-                body = f'<{outcome} message="{text}">{text}</{outcome}>' * (outcome != "passed")
+                body = f'<{outcome} message="{text}">{text}</{outcome}>'
+                if outcome == "passed":
+                    body = f"<system-out>{text}</system-out>"
                 start = f'<testcase classname="{name}" name="{_escape(title)}" time="0">'
                 file.write(f"  {start}{body}</testcase>\n")
             file.write("</testsuite>\n")

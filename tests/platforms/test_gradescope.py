@@ -5,9 +5,11 @@ import os
 import shutil
 import subprocess
 import sys
+from datetime import datetime
 from zipfile import ZipFile
 
 import pytest
+import yaml
 
 import grader
 from grader.platforms.autograder import results_for
@@ -141,3 +143,53 @@ def test_an_own_exercise_travels_with_the_zip(rosters, answers, tmp_path):
     tests = results_for(submit(tmp_path / "root", {"a.txt": text}))["tests"]
     assert any(".py" in test["name"] for test in tests)
     assert all(test["score"] == test["max_score"] for test in tests)
+
+
+def test_the_same_answers_twice_use_one_attempt(root, folder, answers):
+    results = None
+    for minute, wrong in enumerate((["2a"], ["2a"], [])):
+        files = {"a.txt": answers(folder, "00012345", wrong)}
+        results = results_for(submit(root, files, time=f"2027-02-01T10:0{minute}Z", after=results))
+    assert results["score"] == 10
+
+
+def test_late_work_that_has_no_price_is_held(issue, answers, tmp_path):
+    folder = issue("due = 2027-02-01T23:59:00Z")
+    files = {"a.txt": answers(folder, "00012345")}
+    results = results_for(submit(unpack(folder, tmp_path), files, time="2027-03-03T10:00Z"))
+    assert results["score"] == 0 and "Held" in results["output"] and "tests" not in results
+
+
+def test_a_release_shows_nothing_while_the_students_extension_runs(issue, answers, tmp_path):
+    folder = issue("due = 2027-02-01T23:59:00Z")
+    with grader.Record(folder) as record:
+        grader.extend(record, "00012345", datetime(2999, 1, 1))
+        grader.release(record, early=True)
+    results = results_for(submit(unpack(folder, tmp_path), {"a.txt": answers(folder, "00012345")}))
+    assert {test["visibility"] for test in results["tests"]} == {"after_published"}
+
+
+@pytest.mark.parametrize(("earlier", "wrong", "score"), [(["7.0"], ["1a"], 7), ([7, 7], [], 7)])
+def test_a_failed_run_forgets_no_attempt_or_score(root, folder, answers, earlier, wrong, score):
+    submit(root, {"a.txt": answers(folder, "00012345", wrong)})
+    metadata = json.loads((root / "submission_metadata.json").read_text())
+    runs = [{"score": value, "autograder_error": False} for value in earlier]
+    runs.append({"score": 0, "autograder_error": True, "results": None})
+    metadata["previous_submissions"] = [
+        run | {"submission_time": f"2027-01-2{day}T10:00:00-08:00"} for day, run in enumerate(runs)
+    ]
+    (root / "submission_metadata.json").write_text(json.dumps(metadata))
+    assert results_for(root)["score"] == score
+
+
+def test_gradescopes_export_gives_the_same_grade_here(root, folder, answers, tmp_path):
+    half, full = ({"a.txt": answers(folder, "00012345", wrong)} for wrong in (["2a"], []))
+    first = results_for(submit(root, half))
+    late = results_for(submit(root, full, time="2027-02-02T06:30:00Z", after=first))
+    listed = {"submission_7": {":results": first, ":history": [{":results": late}]}}
+    with ZipFile(tmp_path / "export.zip", "w") as archive:
+        archive.writestr("assignment_1_export/submission_7/a.txt", full["a.txt"])
+        archive.writestr("assignment_1_export/submission_metadata.yml", yaml.safe_dump(listed))
+    results = grader.grade_class(folder, [tmp_path / "export.zip"], dry_run=True)
+    assert [grade.score for grade in results.grades.marked()] == [late["score"]] == [9]
+    assert not results.unmatched

@@ -2,17 +2,12 @@ import re
 import shutil
 import subprocess
 import sys
-from datetime import UTC, datetime
 
 import pytest
+from site_visitor import Site
 
 from grader.issuing.generate import generate
-from grader.model.events import Submission
-from grader.model.parts import labelled_parts
 from grader.model.student import Student
-from grader.store.record import Record
-from grader.web.app import quiz_app
-from grader.web.links import instructor_link
 
 QUESTIONS = """
 [[question]]
@@ -36,46 +31,6 @@ points = 2
 difficulty = "easy"
 """
 NAMES = {"ada": "Ada Núñez", "bo": "<script>Bo</script>", "cy": "=Cy"}
-
-
-class Site:
-    """An issued quiz, and a visitor to its pages at a time that the test sets."""
-
-    def __init__(self, folder):
-        self.folder, self.now = folder, datetime(2027, 2, 1, 12, tzinfo=UTC)
-        self.client = quiz_app(folder, clock=lambda: self.now).test_client()
-        self.instructor = instructor_link(folder)
-
-    def link(self, student):
-        with Record(self.folder) as record:
-            return record.links.of("s", student)
-
-    def keys(self, student):
-        with Record(self.folder) as record:
-            parts = labelled_parts(record.quiz, record.papers.variants(student))
-        return {entry.label: entry.part.answer for entry in parts}
-
-    def attempts(self, student=None):
-        with Record(self.folder) as record:
-            return [s for s in record.ledger.of_kind(Submission) if student in (None, s.student)]
-
-    def get(self, path):
-        return self.client.get(path)
-
-    def csrf(self, link):
-        return re.search(r'name="csrf" value="(\w+)"', self.get(link).text)[1]
-
-    def post(self, link, path="", form=None):
-        return self.client.post(link + path, data={"csrf": self.csrf(link), **(form or {})})
-
-    def submit(self, student, answers):
-        return self.post(self.link(student), "", {"action": "submit", **answers})
-
-    def adjust(self, student, **form):
-        return self.post(self.instructor, f"/student?id={student}", form)
-
-    def release(self):
-        return self.post(self.instructor, "/release", {"sure": "on", "early": "on"})
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,5 @@
+"""An instructor at the command line."""
+
 import json
 import os
 import subprocess
@@ -6,8 +8,8 @@ import zipfile
 from datetime import datetime
 from pathlib import Path
 
-import pytest
 from click.testing import CliRunner
+from site_visitor import Site
 
 import grader
 from grader.cli import main
@@ -112,6 +114,23 @@ class Course:
         unmatched = {entry["file"]: entry["reason"] for entry in data["unmatched"]}
         return {row["id"]: row for row in data["students"]}, unmatched
 
+    def row(self, student, *args):
+        return self.grade(*args)[0][student]
+
+    def score(self, student, *args):
+        """The score, or else the status."""
+        row = self.row(student, *args)
+        return row["score"] if row["status"] == "graded" else row["status"]
+
+    def history(self, student):
+        return json.loads(self.run("history", "hw3", student, "--json").stdout)["history"]
+
+    def review(self):
+        return json.loads(self.run("review", "hw3", "--json").stdout)["held"]
+
+    def site(self):
+        return Site(Path("hw3").resolve(), now=None)
+
     def shown(self, folder="hw3"):
         return json.loads(self.run("show", folder, "--json").stdout)["students"]
 
@@ -121,11 +140,3 @@ class Course:
         with grader.Record(Path("hw3"), clock=lambda: when) as record, record.writing():
             fields = {"answers": answers, "time": when, "paper": record.history(student).paper}
             record.ledger.add(Submission(student=student, route="web", source="web", **fields))
-
-
-@pytest.fixture
-def classroom(tmp_path, monkeypatch):
-    (tmp_path / "course").mkdir()
-    monkeypatch.chdir(tmp_path / "course")
-    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
-    return Course()

@@ -1,0 +1,78 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+RECORD = Path("hw3/instructor/record.sqlite")
+
+
+def kinds(classroom, student):
+    return [event["kind"] for event in classroom.history(student)]
+
+
+def test_the_same_content_again_changes_nothing(classroom):
+    classroom.issue()
+    classroom.answers("in/a.txt", "sam")
+    classroom.grade("in")
+    shutil.copytree("in", "copy")
+    classroom.zip("in.zip", {"a.txt": Path("in/a.txt").read_text()})
+    assert classroom.score("sam", "in", "in/a.txt", "copy", "in.zip") == 4
+    assert kinds(classroom, "sam") == ["submission"]
+
+
+@pytest.mark.parametrize("named", ["in", "in/a.txt"])
+def test_new_content_at_a_path_replaces_the_old_and_back(classroom, named):
+    classroom.issue()
+    for body, score in (("2a: 3", 1), ("1a: 0 1 2 3", 3), ("2a: 3", 1)):
+        classroom.answers("in/a.txt", "sam", body)
+        assert classroom.score("sam", named) == score
+    assert kinds(classroom, "sam").count("submission") == 3
+
+
+def test_a_table_that_grows_or_is_mended_keeps_its_other_rows(classroom):
+    classroom.issue()
+    classroom.grade(classroom.write("t.csv", "id,2a\nsam,3\nzoe,3\n"))
+    classroom.write("t.csv", "id,2a\njdoe,3\nsam,3\n")
+    assert "work of 00123" in classroom.run("grade", "hw3", "t.csv").stderr
+    assert [classroom.score(name) for name in ("JDoe", "00123", "sam")] == [1, "missing", 1]
+    assert kinds(classroom, "sam") == ["submission"]
+
+
+def test_an_emptied_folder_or_a_damaged_zip_loses_nothing(classroom):
+    classroom.issue()
+    classroom.answers("in/a.txt", "sam")
+    classroom.grade("in", classroom.zip("in.zip", {"jdoe.txt": classroom.right}))
+    Path("in/a.txt").unlink()
+    classroom.answers("in/b.txt", "zoe")
+    rows, _ = classroom.grade("in", classroom.write("in.zip", b"PK\x03\x04 cut short"))
+    assert [row["score"] for row in rows.values()] == [4, 4, 4]
+
+
+def test_deleting_a_rival_from_its_folder_settles_it(classroom):
+    classroom.issue()
+    classroom.answers("in/a.txt", "sam")
+    classroom.answers("in/b.txt", "sam", "2a: 4")
+    assert classroom.score("sam", "in") == "held"
+    Path("in/b.txt").unlink()
+    assert classroom.score("sam", "in") == 4
+
+
+@pytest.mark.parametrize("how", ["dry run", "read-only"])
+def test_work_can_be_marked_without_storing_it(classroom, how):
+    classroom.issue()
+    stored = RECORD.read_bytes()
+    RECORD.chmod(0o400 if how == "read-only" else 0o600)
+    options = ["--dry-run"] * (how == "dry run")
+    assert classroom.score("sam", classroom.answers("a.txt", "sam"), *options, "--out", "R") == 4
+    assert RECORD.read_bytes() == stored and Path("R/feedback/sam.html").exists()
+
+
+def test_a_student_cannot_pass_a_file_off_as_gradescopes_export(classroom):
+    classroom.issue()
+    listed = (
+        "submission_1:\n  :results:\n    extra_data:\n      attempts:\n"
+        "      - {student: sam, answers: {2a: '3'}, source: a, time: '2027-01-01T00:00:00Z'}\n"
+    )
+    classroom.zip("in.zip", {"Jane Doe_1_assignsubmission_file/submission_metadata.yml": listed})
+    assert classroom.score("sam", "in.zip") == "missing"
+    assert classroom.score("sam", classroom.write("submission_metadata.yml", listed)) == 1
