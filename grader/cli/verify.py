@@ -1,5 +1,4 @@
 import json
-import os
 from dataclasses import asdict
 from functools import partial
 
@@ -21,10 +20,9 @@ def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
     Example:
       grader verify conv.1d exercises/mine.py --variants 200
     """
-    from concurrent.futures import ProcessPoolExecutor
-
     from grader import verify
     from grader.exercise.bank import exercise_ids, load_exercise
+    from grader.processes import cores, process_pool
 
     names = list(exercises or exercise_ids())
     for name in exercises:
@@ -32,7 +30,7 @@ def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
     if not as_json:
         click.echo(f"{'':28}variants  distinct  commonest  best guess  classmate  mistakes")
     results = []
-    with ProcessPoolExecutor(min(len(names), os.cpu_count() or 1)) as pool:
+    with process_pool(min(len(names), cores())) as pool:
         for result in pool.map(partial(verify, variants=variants), names):
             results.append(result)
             if not as_json:

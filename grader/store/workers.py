@@ -1,6 +1,5 @@
 """Spreads work on a large class over several processes, a few chunks at a time."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from functools import cache
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from grader.errors import InputError
+from grader.processes import cores, process_pool
 from grader.store.record import Record
 
 Item = TypeVar("Item")
@@ -32,15 +32,15 @@ def map_chunks(
     rest = iter(lambda: list(islice(source, size)), [])
     first = list(islice(rest, _LEAST_CHUNKS))
     chunks = chain(first, rest)
-    jobs = jobs or _cores()
+    jobs = jobs or cores()
     # Another process cannot open a copy of the record.
     if jobs == 1 or len(first) < _LEAST_CHUNKS or record.db.is_copy:
         yield from (work(record, chunk) for chunk in chunks)
         return
 
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor
 
-    pool = ProcessPoolExecutor(jobs, initializer=_follow_parent)
+    pool = process_pool(jobs)
     try:
         sent = (pool.submit(_run, work, record.folder, record.quiz.id, chunk) for chunk in chunks)
         waiting = deque(islice(sent, 3 * jobs))
@@ -55,10 +55,6 @@ def map_chunks(
         pool.shutdown(cancel_futures=True)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 _open_record = cache(Record)
 
 
@@ -66,19 +62,3 @@ def _run(
     work: Callable[[Record, list[Item]], Result], folder: Path, quiz: str, chunk: list[Item]
 ) -> Result:
     return work(_open_record(folder, quiz), chunk)
-
-
-def _follow_parent() -> None:
-    """Leaves Ctrl-C to the parent, and ends this worker if the parent is killed."""
-    import multiprocessing
-    import signal
-    import threading
-
-    def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()

@@ -8,7 +8,8 @@ from pathlib import Path
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_one_week_of_a_course(classroom):
+def test_one_week_of_a_course(classroom, clock):
+    clock("2027-02-08T12:00Z")
     guide = (DOCS / "instructor-guide.md").read_text(encoding="utf-8")
     for kind, name, body in re.findall(r'```(\w+)(?: title="(.*)")?\n((?:.*\n)*?)```', guide):
         if name:
