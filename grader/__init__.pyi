@@ -33,6 +33,7 @@ from .model.student import Student as Student
 from .model.student import numbered_students as numbered_students
 from .platforms.export import export as export
 from .platforms.gradebook import write_gradebook as write_gradebook
+from .platforms.gradebook import write_gradebooks as write_gradebooks
 from .platforms.junit import write_junit as write_junit
 from .reports.feedback import write_feedback as write_feedback
 from .reports.report import class_report as class_report

@@ -20,6 +20,12 @@ _PATH = click.Path(path_type=Path)
 )
 @click.option("--template", type=_PATH, help="Your gradebook or worksheet, as downloaded.")
 @click.option("--column", help="The assignment's name there. Default: the quiz's title or ID.")
+@click.option(
+    "--out-of",
+    type=float,
+    metavar="POINTS",
+    help="The assignment's maximum there, where the template does not say it.",
+)
 @click.option("--zero-missing", is_flag=True, help="Give 0 to students who submitted nothing.")
 @click.option("--out", required=True, type=_PATH, help="The CSV file to upload.")
 @options.dry_run
@@ -30,6 +36,7 @@ def command(
     platform: str,
     template: Path | None,
     column: str | None,
+    out_of: float | None,
     zero_missing: bool,
     out: Path,
     dry_run: bool,
@@ -46,17 +53,26 @@ def command(
     from grader import grade_class, write_gradebook
     from grader.files.writing import write_file
     from grader.platforms.destination import check_destination
+    from grader.platforms.download import worksheets
     from grader.store.record import Record
 
     notes: list[str] = []
     with Record(folder) as record:
         check_destination(record, out, inputs=[*submissions, template])
+    submissions += tuple(worksheets(template, platform))
     progress = progress_line("Marked")
     results = grade_class(
         folder, submissions, dry_run=dry_run, author=author, progress=progress, jobs=0
     )
     data = write_gradebook(
-        results.record, results.grades, platform, template, column, zero_missing, notes.append
+        results.record,
+        results.grades,
+        platform,
+        template,
+        column,
+        zero_missing,
+        notes.append,
+        out_of,
     )
     warn([f"{file}: {reason}" for file, reason in results.unmatched], "Unmatched")
     warn(results.warnings + notes, "Warning")

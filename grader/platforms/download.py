@@ -1,46 +1,138 @@
-"""An instructor's gradebook download, cut down to what an upload needs."""
+"""An instructor's gradebook download: whose each row is, and which column is a quiz's."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.errors import InputError, suggest
-from grader.files.tables import Row, read_table
+from grader.files.tables import read_table
 from grader.files.text import read_bytes
 from grader.model.student import Student
 from grader.roster.columns import IDENTIFIERS, find_header, read_fields
+from grader.roster.worksheet import find_worksheet
 
-# What the platforms put around an assignment's name.
-_DECORATION = re.compile(
-    r"^(?:Assignment|Quiz): | \(\d+\)$| \(Real\)$| \[Total Pts:.*| ?\|\d+$| Points Grade.*"
-)
-_MAXIMUM = re.compile(r"(?:Total Pts: (?:up to )?|MaxPoints:)([\d.,]+)")
-_NOT_POINTS = re.compile(r"\[Total Pts: [\d.,]+ (?:Percentage|Letter|Text|Complete)")
+# What each platform puts around an assignment's name. Moodle and Blackboard translate theirs.
+_DECORATION = {
+    "canvas": re.compile(r" \(\d+\)$"),
+    "moodle": re.compile(r"^[^:]+: | \([^()]+\)$"),
+    "blackboard": re.compile(r" \[[^\[\]]*:[^\[\]]*\](?= ?\|\d+$|$)| ?\|\d+$"),
+    "brightspace": re.compile(r" Points Grade.*"),
+}
+_MAXIMUM = re.compile(r"\[Total Pts: ([\d.,]+)(?: Score)?\]|MaxPoints:([\d.,]+)")
+# "Up to" marks a total that Blackboard calculates.
+_NOT_POINTS = re.compile(r"\[Total Pts: (?:up to|[\d.,]+ (?!Score\]))")
+_MOODLE_POINTS = re.compile(r"-|-?[\d.,]+")
 _NEEDS = {"canvas": ("canvas", "ID"), "blackboard": ("login", "Username")}
 
 
-@dataclass
-class Download:
-    """`header` and `preamble` hold the `kept` columns; `column` is the grade's place in them."""
+class NoColumn(InputError):
+    """The download has no column for a quiz."""
 
-    path: Path
-    header: list[str]
-    preamble: list[list[str]]
-    column: int
-    body: list[Row]
-    identity: dict[str, int]
-    kept: list[int]
+
+class Target(NamedTuple):
+    """A quiz's column. `most` is what it is out of, where the download says so."""
+
+    position: int
+    title: str
     most: float | None
-    most_column: int | None
+
+
+class Download:
+    """An upload repeats the columns `before` and `after` around those of its scores."""
+
+    def __init__(self, path: Path, platform: str) -> None:
+        self.path, self.platform = path, platform
+        rows = read_table(read_bytes(path), str(path))
+        position, self.identity = find_header([cells for _, cells in rows]) or (0, {})
+        needed, heading = _NEEDS.get(platform, ("", "student number, username or email"))
+        if not self.identity.keys() & ({needed} if needed else set(IDENTIFIERS)):
+            remedy = f"Give the gradebook as downloaded from {platform.title()}."
+            raise InputError(f"There is no {platform.title()} {heading} column. {remedy}", path)
+        self.line, self.header = rows[position]
+        width = len(self.header)
+        self.body = [(n, cells + [""] * (width - len(cells))) for n, cells in rows[position + 1 :]]
+        self.worksheet = None
+        if platform == "moodle" and "moodle" in self.identity:
+            self.worksheet = find_worksheet(self.header, [cells for _, cells in self.body])
+            if self.worksheet is None:
+                remedy = "Download it again, and use it without editing it."
+                raise InputError(f"This is not a whole grading worksheet. {remedy}", path)
+        self.before = self._identifying()
+        self.after = [self.worksheet.graded] if self.worksheet else []
+
+    def _identifying(self) -> list[int]:
+        if self.worksheet:
+            return [0]
+        if self.platform == "canvas":
+            folded = [cell.casefold() for cell in self.header]
+            if "section" not in folded:
+                raise self._error("Section is missing. Download the gradebook again.")
+            return list(range(folded.index("section") + 1))
+        if self.platform == "brightspace":
+            kept = [self.identity[kind] for kind in ("number", "login") if kind in self.identity]
+            if not kept:
+                raise self._error("Export again, with OrgDefinedId or Username.")
+            return sorted(kept)
+        return sorted(set(self.identity.values()))
+
+    def column(self, names: Sequence[str]) -> Target:
+        """`names` are what the assignment's column may be called."""
+        if self.worksheet:
+            if (index := self.worksheet.maximum) is None:
+                raise self._error("The assignment has no maximum. Set its grade type to Point.")
+            line, cells = self.body[0]
+            return Target(index - 1, self.header[index - 1], _points(cells[index], self.path, line))
+        if self.platform == "gradescope":
+            # Its roster has no assignments, so the column is a new one.
+            self.header.append(names[0])
+            self.body = [(n, [*cells[: len(self.header) - 1], ""]) for n, cells in self.body]
+            return Target(len(self.header) - 1, names[0], None)
+        index = self._named(names)
+        title = self.header[index]
+        if _NOT_POINTS.search(title) or (
+            self.platform == "brightspace" and " Points Grade" not in title
+        ):
+            raise self._error(f"“{title}” does not hold an assignment's points. Choose another.")
+        for line, cells in self.body:
+            if cells[0].casefold() == "points possible":
+                return Target(index, title, _points(cells[index] or "0", self.path, line))
+        return Target(index, title, stated_maximum(title))
+
+    def _named(self, names: Sequence[str]) -> int:
+        titles = {i: title for i, title in enumerate(self.header) if i not in self.before and title}
+        if self.platform == "moodle":
+            # An item may also have columns of percentages, letters and feedback.
+            points = {i: title for i, title in titles.items() if self._holds_points(i)}
+        else:
+            points = titles
+        bare = {i: _DECORATION[self.platform].sub("", title) for i, title in points.items()}
+        for name in names:
+            for spellings in (titles, bare):
+                found = [i for i, title in spellings.items() if title.casefold() == name.casefold()]
+                if len(found) == 1:
+                    return found[0]
+                if found:
+                    choices = " or ".join(f"“{self.header[i]}”" for i in found)
+                    several = f"Several columns are {name}. Give --column {choices}."
+                    raise InputError(several, self.path)
+        remedy = suggest(names[0], bare.values()) if bare else "create it and download again."
+        raise NoColumn(f"No column is named {names[0]}. Name it with --column; {remedy}", self.path)
+
+    def _holds_points(self, index: int) -> bool:
+        cells = {cells[index] for _, cells in self.body}
+        return any(cells) and all(map(_MOODLE_POINTS.fullmatch, cells - {""}))
 
     def rows_of(
-        self, students: Sequence[Student]
-    ) -> Iterator[tuple[Student, list[str], float | None]]:
-        """Each row that names one of `students`, with the points that it is out of."""
+        self, students: Sequence[Student], participants: Mapping[str, str]
+    ) -> Iterator[tuple[Student, list[str]]]:
+        """Each row that names one of `students`. `participants` are Moodle's numbers for them."""
         index: dict[tuple[str, str], set[int]] = {}
         for position, student in enumerate(students):
-            for kind, value in [("id", student.id), *student.identifiers.items()]:
+            known = [("id", student.id), *student.identifiers.items()]
+            if student.id in participants:
+                known.append(("moodle", participants[student.id]))
+            for kind, value in known:
                 index.setdefault(_key(kind, value), set()).add(position)
         lines: dict[int, int] = {}
         for line, cells in self.body:
@@ -57,76 +149,24 @@ class Download:
             if (first := lines.setdefault(position, line)) != line:
                 clash = f"{students[position].id} is also on line {first}."
                 raise InputError(f"{clash} Delete one of the rows.", self.path, line)
-            most = self.most
-            if self.most_column is not None:
-                most = _points(cells[self.most_column], self.path, line)
-            yield students[position], [cells[i] for i in self.kept], most
+            yield students[position], cells
+
+    def _error(self, message: str) -> InputError:
+        return InputError(message, self.path, self.line)
 
 
-def read_download(path: Path, platform: str, names: Sequence[str]) -> Download:
-    """`names` are what the assignment's column may be called."""
-    rows = read_table(read_bytes(path), str(path))
-    position, identity = find_header([cells for _, cells in rows]) or (0, {})
-    needed, heading = _NEEDS.get(platform, ("", "student number, username or email"))
-    if not identity.keys() & ({needed} if needed else set(IDENTIFIERS)):
-        remedy = f"Give the gradebook as downloaded from {platform.title()}."
-        raise InputError(f"There is no {platform.title()} {heading} column. {remedy}", path)
-    line, header = rows[position]
-    body = [(n, cells + [""] * (len(header) - len(cells))) for n, cells in rows[position + 1 :]]
-    folded = [cell.casefold() for cell in header]
-
-    if platform == "moodle" and "moodle" in identity:
-        if "grade" not in folded or "maximum grade" not in folded:
-            remedy = "Download the worksheet with Moodle's language set to English."
-            raise InputError(f"Grade or Maximum grade is missing. {remedy}", path, line)
-        kept, column = list(range(len(header))), folded.index("grade")
-        most_column = folded.index("maximum grade")
-        return Download(path, header, [], column, body, identity, kept, None, most_column)
-
-    if platform == "canvas":
-        if "section" not in folded:
-            raise InputError("Section is missing. Download the gradebook again.", path, line)
-        kept = list(range(folded.index("section") + 1))
-    elif platform == "brightspace":
-        kept = sorted(identity[kind] for kind in ("number", "login") if kind in identity)
-        if not kept:
-            raise InputError("Export again, with OrgDefinedId or Username.", path, line)
-    else:
-        kept = sorted(identity.values())
-    if platform == "gradescope":
-        # Its roster has no assignments, so the column is a new one.
-        column, header = len(header), [*header, names[0]]
-        body = [(n, [*cells, ""]) for n, cells in body]
-    else:
-        column = _find_column(header, kept, names, path)
-    kept.append(column)
-
-    if _NOT_POINTS.search(header[column]):
-        raise InputError("The column does not hold points. Set its display to Score.", path, line)
-    stated = _MAXIMUM.search(header[column])
-    most = _points(stated[1], path, line) if stated else None
-    preamble = []
-    for number, cells in body:
-        if cells[0].casefold() == "points possible":
-            most = _points(cells[column] or "0", path, number)
-            preamble = [["    Points Possible", *[""] * (len(kept) - 2), f"{most:g}"]]
-    titles = [header[i] for i in kept]
-    return Download(path, titles, preamble, len(kept) - 1, body, identity, kept, most, None)
+def worksheets(template: Path | None, platform: str) -> list[Path]:
+    """The template, if it says when students handed in. It is then to be taken in like work."""
+    if template is None or platform != "moodle":
+        return []
+    worksheet = Download(template, platform).worksheet
+    return [template] if worksheet and worksheet.submitted is not None else []
 
 
-def _find_column(header: list[str], taken: list[int], names: Sequence[str], path: Path) -> int:
-    titles = {i: title for i, title in enumerate(header) if i not in taken and title}
-    bare = {i: _DECORATION.sub("", title) for i, title in titles.items()}
-    for name in names:
-        for spellings in (titles, bare):
-            found = [i for i, title in spellings.items() if title.casefold() == name.casefold()]
-            if len(found) == 1:
-                return found[0]
-            if found:
-                choices = " or ".join(f"“{header[i]}”" for i in found)
-                raise InputError(f"Several columns are {name}. Give --column {choices}.", path)
-    remedy = suggest(names[0], bare.values()) if bare else "create it and download again."
-    raise InputError(f"No column is named {names[0]}. Name it with --column; {remedy}", path)
+def stated_maximum(title: str) -> float | None:
+    """Blackboard and Brightspace say in a column's heading what it is out of."""
+    stated = _MAXIMUM.search(title)
+    return _points(stated[1] or stated[2]) if stated else None
 
 
 def _key(kind: str, value: str) -> tuple[str, str]:
@@ -134,7 +174,7 @@ def _key(kind: str, value: str) -> tuple[str, str]:
     return kind if kind in ("canvas", "moodle") else "", value.casefold()
 
 
-def _points(text: str, path: Path, line: int) -> float:
+def _points(text: str, path: Path | None = None, line: int | None = None) -> float:
     # As in Canvas, the last mark is the decimal one.
     number = re.sub(r"[.,](?=.*[.,])", "", text).replace(",", ".")
     if not re.fullmatch(r"\d{1,9}(?:\.\d*)?", number):

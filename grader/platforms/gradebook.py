@@ -2,18 +2,20 @@
 
 import csv
 import io
+import math
 import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from grader.answers.numbers import format_number
 from grader.errors import InputError, suggest
 from grader.files.writing import spreadsheet_text
 from grader.model.grade import Grade
 from grader.model.student import Student
-from grader.platforms.download import Download, read_download
+from grader.platforms.download import Download, NoColumn, Target, stated_maximum
+from grader.roster.owners import uploader_of
 from grader.store.record import Record
 
 PLATFORMS = ("canvas", "moodle", "gradescope", "blackboard", "brightspace")
@@ -39,14 +41,34 @@ _LAYOUTS = {
     "blackboard": ({"Username": "login", "Student ID": "number"}, ("login",)),
     "brightspace": ({"OrgDefinedId": "number", "Username": "login"}, ("number", "login")),
 }
+# Only Canvas's import has a mark for excused work.
+_EXCUSED_MARKS = {"canvas": "EX"}
 _EXCUSED = re.compile(r"EX|N/A|Excused|Exempt(?:ed)?", re.IGNORECASE)
 _CANVAS_TOTAL = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade)")
+_NO_SCORE = {
+    "held": "they are held for review",
+    "unreadable": "their submission is unreadable",
+    "excused": "they are excused, which this platform's import cannot say",
+}
+_WORKSHEET_NOTE = (
+    "Moodle skips any grade that changed there after this worksheet was downloaded, so download "
+    "it again before each upload. In a language other than English, also tick “Allow updating "
+    "records that have been modified more recently”."
+)
+_MOST_POINTS = 1_000_000
 
 
-class _Score(NamedTuple):
-    student: Student
-    points: float
+@dataclass
+class _Column:
+    """One quiz's cells by student ID. `most` is what the platform has it out of."""
+
+    target: Target
     most: float
+    warn: Warn
+    students: list[Student] = field(default_factory=list)
+    cells: dict[str, str] = field(default_factory=dict)
+    # Moodle's numbers for the uploaders, which are all that a blind worksheet has.
+    participants: dict[str, str] = field(default_factory=dict)
 
 
 def write_gradebook(
@@ -57,95 +79,184 @@ def write_gradebook(
     column: str | None = None,
     zero_missing: bool = False,
     warn: Warn = warnings.warn,
+    out_of: float | None = None,
 ) -> bytes:
     """A CSV file that holds only this quiz's column, and only students who have a mark.
 
-    `template` is the instructor's download from the platform. `warn` hears of everyone left out,
-    by default as Python warnings.
+    `template` is the instructor's download from the platform. `out_of` is the column's maximum
+    there, needed where nothing else states it. `warn` hears of everyone left out, by default as
+    Python warnings.
+    """
+    names = {record.quiz.id: column} if column else {}
+    return write_gradebooks(
+        [(record, grades)], platform, template, zero_missing, warn, out_of, names
+    )
+
+
+def write_gradebooks(
+    columns: Sequence[tuple[Record, Iterable[Grade]]],
+    platform: str,
+    template: Path | None = None,
+    zero_missing: bool = False,
+    warn: Warn = warnings.warn,
+    out_of: float | Mapping[str, float] | None = None,
+    names: Mapping[str, str] | None = None,
+) -> bytes:
+    """As `write_gradebook`, with a column for each quiz. `out_of` and `names` go by quiz ID.
+
+    Where a student has no score, the template's cell is kept. With no template such a student is
+    left out, since an empty cell erases a grade.
     """
     if platform not in PLATFORMS:
         raise InputError(f"There is no platform {platform}; {suggest(platform, PLATFORMS)}")
-    names = [column] if column else [record.quiz.title, record.quiz.id]
-    download = read_download(template, platform, names) if template else None
-    scores = _scores(grades, zero_missing, warn)
+    download = Download(template, platform) if template else None
+    if download and download.worksheet and len(columns) > 1:
+        remedy = "Choose its quiz with --quiz, or give the course's grade export."
+        raise InputError(f"A worksheet is for one assignment. {remedy}", template)
+    filled = []
+    for record, grades in columns:
+        quiz = record.quiz
+        tell = _about(quiz.id, warn) if len(columns) > 1 else warn
+        called = [names[quiz.id]] if names and quiz.id in names else [quiz.title, quiz.id]
+        try:
+            target = download.column(called) if download else _new_column(platform, called[0])
+        except NoColumn:
+            if len(columns) == 1:
+                raise
+            tell(f"Skipped, as {template} has no column named {called[0]}.")
+            continue
+        given = out_of.get(quiz.id) if isinstance(out_of, Mapping) else out_of
+        filled.append(_column(platform, target, given, grades, zero_missing, tell))
+    if not filled:
+        raise InputError("No column is named like any of the quizzes.", template)
+    students = list({s.id: s for column in filled for s in column.students}.values())
+    # Canvas would offer to make an assignment of an empty column.
+    filled = [column for column in filled if column.cells] or filled
+    titles = [column.target.title for column in filled]
+    for title in titles:
+        if titles.count(title) > 1:
+            raise InputError(f"Two quizzes fit the column “{title}”. Give each its own title.")
+        if platform == "canvas" and _CANVAS_TOTAL.search(title):
+            raise InputError(f"Canvas ignores a column named “{title}”. Give another --column.")
     if download:
-        rows = _filled(download, scores, record.people.all(), warn)
+        rows = _from_download(download, filled, students, warn)
     else:
-        rows = _from_roster(platform, names[0], scores, warn)
-    if platform == "canvas" and _CANVAS_TOTAL.search(rows[0][-1]):
-        raise InputError(f"Canvas ignores a column named “{rows[0][-1]}”. Give another --column.")
-    if platform == "brightspace":
-        rows = [[*rows[0], "End-of-Line Indicator"], *([*row, "#"] for row in rows[1:])]
-    text = io.StringIO()
-    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig" if platform in ("moodle", "blackboard") else "utf-8")
+        rows = _from_roster(platform, filled, students, warn)
+    return _as_csv(platform, rows, filled)
 
 
-def _scores(grades: Iterable[Grade], zero_missing: bool, warn: Warn) -> dict[str, _Score]:
-    scores = {}
+def _new_column(platform: str, title: str) -> Target:
+    if platform == "brightspace" and " Points Grade" not in title:
+        title += " Points Grade"
+    return Target(-1, title, stated_maximum(title))
+
+
+def _is_new(platform: str, target: Target) -> bool:
+    """Whether the platform is sure to hold no such column yet."""
+    is_text = platform == "blackboard" and target.position < 0 and "|" not in target.title
+    return is_text or platform == "gradescope"
+
+
+def _maximum(platform: str, target: Target, given: float | None) -> float | None:
+    """What the scores are to be out of. None leaves them out of the quiz's own points."""
+    if given is not None and not 0 < given <= _MOST_POINTS:
+        raise InputError(f"--out-of must be above 0 and at most {_MOST_POINTS:,}.")
+    if target.most and given and not math.isclose(target.most, given):
+        clash = f"“{target.title}” is out of {target.most:g}, not {given:g}."
+        raise InputError(f"{clash} Leave out --out-of, or download the gradebook again.")
+    # An upload to Canvas states its own maximum.
+    own = _is_new(platform, target) or (platform == "canvas" and target.most is None)
+    if not (target.most or given or own):
+        remedy = f"Look up its maximum in {platform.title()}, and give it as --out-of POINTS."
+        raise InputError(f"Nothing says how many points “{target.title}” is out of. {remedy}")
+    return target.most or given
+
+
+def _column(
+    platform: str,
+    target: Target,
+    given: float | None,
+    grades: Iterable[Grade],
+    zero_missing: bool,
+    warn: Warn,
+) -> _Column:
+    most = _maximum(platform, target, given)
+    column, scaled = _Column(target, most or 0.0, warn), set()
     left_out: dict[str, list[str]] = {}
     for grade in grades:
-        student = grade.student
-        if grade.status == "held":
-            reason = "they are held for review"
-        elif grade.status == "graded":
-            reason = ""
-        elif student.dropped:
+        student, status = grade.student, str(grade.status)
+        column.students.append(student)
+        if student.dropped and status not in ("graded", "held"):
             continue
-        elif grade.status == "unreadable":
-            reason = "their submission is unreadable"
-        elif grade.standing and grade.standing.extended:
-            reason = "their extension is still running"
-        else:
-            reason = "" if zero_missing else "they submitted nothing (--zero-missing gives them 0)"
-        if reason:
+        if status == "excused" and platform in _EXCUSED_MARKS:
+            column.cells[student.id] = _EXCUSED_MARKS[platform]
+        elif reason := _why_no_score(grade, zero_missing):
             left_out.setdefault(reason, []).append(student.id)
         else:
-            scores[student.id] = _Score(student, grade.score or 0.0, grade.max_score)
+            points = grade.score or 0.0
+            if most and grade.max_score and not math.isclose(most, grade.max_score):
+                points *= most / grade.max_score
+                scaled.add(f"from {grade.max_score:g} to the column's {most:g}")
+            column.cells[student.id] = format_number(points, 2)
+            place = tuple(re.split(r"[/\\]", grade.attempt.source)) if grade.attempt else ()
+            if (uploader := uploader_of(place)) and uploader.platform == "moodle":
+                column.participants[student.id] = uploader.number
+        column.most = most or max(column.most, grade.max_score)
     for reason, students in left_out.items():
         _report(warn, reason, students)
-    return scores
+    for change in sorted(scaled):
+        warn(f"Scores are scaled {change} points.")
+    return column
 
 
-def _filled(
-    download: Download, scores: dict[str, _Score], students: list[Student], warn: Warn
+def _why_no_score(grade: Grade, zero_missing: bool) -> str:
+    if grade.status != "missing":
+        return _NO_SCORE.get(grade.status, "")
+    if grade.standing and grade.standing.extended:
+        return "their extension is still running"
+    return "" if zero_missing else "they submitted nothing (--zero-missing gives them 0)"
+
+
+def _from_download(
+    download: Download, columns: list[_Column], students: list[Student], warn: Warn
 ) -> list[list[str]]:
-    rows, placed, scaled = [download.header, *download.preamble], set(), set()
-    excused = []
-    for student, cells, most in download.rows_of(students):
-        if student.id in scores and _EXCUSED.fullmatch(cells[download.column]):
-            excused.append(student.id)
-            placed.add(student.id)
-        elif score := scores.get(student.id):
-            points = score.points
-            if most and score.most and abs(most - score.most) > 1e-6:
-                points *= most / score.most
-                scaled.add(
-                    f"Scores are scaled from {score.most:g} to the column's {most:g} points."
-                )
-            cells[download.column] = format_number(points, 2)
-            rows.append(cells)
-            placed.add(student.id)
-    for message in sorted(scaled):
-        warn(message)
-    _report(warn, "the platform has them as excused or not assigned", excused)
-    _report(warn, f"{download.path} has no row for them", [s for s in scores if s not in placed])
-    return rows
+    kept = [*download.before, *(column.target.position for column in columns), *download.after]
+    found = {s.id: cells for s, cells in download.rows_of(students, columns[0].participants)}
+    scored = list(dict.fromkeys(student for column in columns for student in column.cells))
+    if scored and found.keys().isdisjoint(scored):
+        remedy = "Give the download of this course, with the identifiers that the roster has."
+        if download.worksheet:
+            remedy = "If marking is blind, also name the zip of the assignment's submissions."
+        raise InputError(f"No row is that of a student with a score. {remedy}", download.path)
+    changed = set()
+    for column in columns:
+        index, excused = column.target.position, []
+        for student, cell in column.cells.items():
+            if student not in found:
+                continue
+            if not _EXCUSED.fullmatch(found[student][index]):
+                found[student][index] = cell
+                changed.add(student)
+            elif not _EXCUSED.fullmatch(cell):
+                excused.append(student)
+        _report(column.warn, "the platform has them as excused or not assigned", excused)
+    _report(warn, f"{download.path} has no row for them", [s for s in scored if s not in found])
+    if download.worksheet:
+        warn(_WORKSHEET_NOTE)
+    rows = [download.header, *(cells for student, cells in found.items() if student in changed)]
+    return [[cells[index] for index in kept] for cells in rows]
 
 
 def _from_roster(
-    platform: str, title: str, scores: dict[str, _Score], warn: Warn
+    platform: str, columns: list[_Column], students: list[Student], warn: Warn
 ) -> list[list[str]]:
-    columns, keys = _LAYOUTS[platform]
-    if platform == "brightspace" and " Points Grade" not in title:
-        title += " Points Grade"
-    if platform == "blackboard" and "|" not in title:
+    layout, keys = _LAYOUTS[platform]
+    if platform == "blackboard" and any(_is_new(platform, column.target) for column in columns):
         warn("Blackboard will make a new text column. To fill a column of points, give --template.")
-    rows, unknown = [[*columns, title]], []
-    if platform == "canvas" and scores:
-        most = max(score.most for score in scores.values())
-        rows.append(["    Points Possible", "", "", "", "", format_number(most, 2)])
-    for student, points, _ in scores.values():
+    rows = [[*layout, *(column.target.title for column in columns)]]
+    students = [s for s in students if any(s.id in column.cells for column in columns)]
+    unknown, partial = [], []
+    for student in students:
         known = {"name": student.name, **student.identifiers}
         if student.id not in student.identifiers.values():
             # A plain ID does not say what it is, so it goes by its looks.
@@ -153,13 +264,37 @@ def _from_roster(
             known.setdefault(looks if looks in keys or looks == "email" else keys[0], student.id)
         if known.keys().isdisjoint(keys):
             unknown.append(student.id)
+        elif any(student.id not in c.cells and not _is_new(platform, c.target) for c in columns):
+            partial.append(student.id)
         else:
-            rows.append([*(known.get(k, "") for k in columns.values()), format_number(points, 2)])
+            scores = [column.cells.get(student.id, "") for column in columns]
+            rows.append([*(known.get(kind, "") for kind in layout.values()), *scores])
     reason = f"the roster gave no {' or '.join(keys)} for them; give --template"
-    if unknown and len(unknown) == len(scores):
+    if unknown and len(unknown) == len(students):
         raise InputError(f"{platform.title()} would find no student, as {reason}.")
     _report(warn, reason, unknown)
+    erases = "an empty cell for their quiz with no score would erase a grade; give --template"
+    if partial and len(rows) == 1:
+        raise InputError(f"Everyone would be left out, as {erases}.")
+    _report(warn, erases, partial)
     return rows
+
+
+def _as_csv(platform: str, rows: list[list[str]], columns: list[_Column]) -> bytes:
+    header, *body = rows
+    if platform == "canvas":
+        maxima = [c.most if c.target.most is None else c.target.most for c in columns]
+        blanks = [""] * (len(header) - len(columns) - 1)
+        body.insert(0, ["    Points Possible", *blanks, *(format_number(m, 2) for m in maxima)])
+    if platform == "brightspace":
+        header, body = [*header, "End-of-Line Indicator"], [[*row, "#"] for row in body]
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in [header, *body])
+    return text.getvalue().encode("utf-8-sig" if platform in ("moodle", "blackboard") else "utf-8")
+
+
+def _about(quiz: str, warn: Warn) -> Warn:
+    return lambda message: warn(f"{quiz}: {message}")
 
 
 def _report(warn: Warn, reason: str, students: list[str]) -> None:
@@ -169,5 +304,5 @@ def _report(warn: Warn, reason: str, students: list[str]) -> None:
 
 
 def _inert(cell: str) -> str:
-    """Moodle's worksheet has a lone - for no date, and wants it back."""
-    return cell if cell == "-" else spreadsheet_text(cell)
+    """A platform's own - for nothing, or negative grade, goes back to it unchanged."""
+    return cell if re.fullmatch(r"-[\d.,]*", cell) else spreadsheet_text(cell)

@@ -17,8 +17,10 @@ from grader.grading import decisions
 from grader.grading.grades import each_grade, grade_student
 from grader.grading.history import history
 from grader.grading.review import Case, cases_of, decide, review, shared_choices
+from grader.intake.storing import take_in
 from grader.issuing.edits import check_applied
 from grader.model.student import Student
+from grader.platforms.download import worksheets
 from grader.platforms.gradebook import PLATFORMS, write_gradebook
 from grader.policy.access import is_early
 from grader.render.markup import HTML
@@ -169,10 +171,11 @@ def gradebook() -> ResponseReturnValue:
             template = Path(scratch) / (secure_filename(upload.filename or "")[-80:] or "download")
             upload.save(template)
         check_applied(g.record)
-        grades = each_grade(g.record)
         try:
+            take_in(g.record, worksheets(template, platform))
+            grades, out_of = each_grade(g.record), request.form.get("out_of", type=float)
             data = write_gradebook(
-                g.record, grades, platform, template, column, warn=warnings.append
+                g.record, grades, platform, template, column, warn=warnings.append, out_of=out_of
             )
         except InputError as error:
             raise InputError(str(error).replace(scratch + os.sep, "")) from None

@@ -42,9 +42,12 @@ def test_a_bad_adjustment_is_explained(site, form):
 def test_the_gradebook_names_whoever_it_leaves_out(site):
     for student in ("ada", "bo"):
         site.submit(student, site.keys(student))
-    assert "Left out" in site.post(site.instructor, "/gradebook", {"platform": "moodle"}).text
+    assert (
+        "Left out"
+        in site.post(site.instructor, "/gradebook", {"platform": "moodle", "out_of": "10"}).text
+    )
     site.submit("cy", {"1a": "0 1 2 3"})
-    reply = site.post(site.instructor, "/gradebook", {"platform": "moodle"})
+    reply = site.post(site.instructor, "/gradebook", {"platform": "moodle", "out_of": "10"})
     assert reply.mimetype == "text/csv"
     assert [row[-1] for row in csv.reader(io.StringIO(reply.text))][1:] == ["10", "10", "2"]
 

@@ -1,0 +1,46 @@
+"""Finds the columns of Moodle's grading worksheet by their order and content, in any language."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_CLOCK = re.compile(r"\d[:.h時] ?\d\d")
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|\d/\d\d?/\d\d")
+
+
+class Worksheet(NamedTuple):
+    """Column positions. The participant is in the first, and the grade just before `maximum`."""
+
+    # None if the assignment is graded on a scale.
+    maximum: int | None
+    # None if it takes no submissions.
+    submitted: int | None
+    graded: int
+
+
+def find_worksheet(header: Sequence[str], body: Sequence[Sequence[str]]) -> Worksheet | None:
+    """Moodle's order: participant, ..., grade, maximum, ..., time handed in, ..., time graded."""
+    found = [PARTICIPANT.fullmatch(cells[0]) for cells in body]
+    if not all(found) or len({match[1] for match in found if match}) != 1:
+        return None
+
+    def columns(test: Callable[[set[str]], bool]) -> list[int]:
+        distinct = ({c[i] if i < len(c) else "" for c in body} for i in range(len(header)))
+        return [index for index, cells in enumerate(distinct) if test(cells)]
+
+    times = columns(lambda cells: all(map(_is_time, cells)))
+    # An identifier, a status, a grade, its range and "can be changed" come before the times.
+    if not times or times[-1] < 5:
+        return None
+    same = columns(lambda cells: len(cells) == 1 and all(map(_NUMBER.fullmatch, cells)))
+    maximum = max((i for i in same if i > 2 and {i + 2, i + 3} & set(times)), default=None)
+    if maximum is None and len(times) < 2:
+        return None
+    submitted = times[-2] if len(times) > 1 and times[-2] > (maximum or 0) else None
+    return Worksheet(maximum, submitted, times[-1])
+
+
+def _is_time(cell: str) -> bool:
+    return cell == "-" or (len(cell) < 60 and bool(_CLOCK.search(cell) and _YEAR.search(cell)))
