@@ -15,6 +15,9 @@ from .exercise.model import Exercise as Exercise
 from .exercise.work import Work as Work
 from .figures.canvas import Canvas as Canvas
 from .figures.canvas import Figure as Figure
+from .grading.adjustments import bonus as bonus
+from .grading.adjustments import excuse as excuse
+from .grading.adjustments import full_credit as full_credit
 from .grading.class_grades import grade_class as grade_class
 from .grading.decisions import deadline as deadline
 from .grading.decisions import extend as extend
@@ -22,9 +25,12 @@ from .grading.decisions import override as override
 from .grading.decisions import release as release
 from .grading.decisions import undo as undo
 from .grading.decisions import withdraw as withdraw
+from .grading.exams import accommodate as accommodate
+from .grading.exams import add_minutes as add_minutes
 from .grading.history import history as history
 from .grading.review import decide as decide
 from .grading.review import review as review
+from .grading.totals import totals as totals
 from .intake.check import check as check
 from .issuing.generate import generate as generate
 from .issuing.show import show as show
@@ -39,8 +45,11 @@ from .reports.feedback import write_feedback as write_feedback
 from .reports.report import class_report as class_report
 from .reports.results import write_grades_csv as write_grades_csv
 from .roster.reading import read_roster as read_roster
+from .roster.staff import add_staff as add_staff
+from .roster.staff import remove_staff as remove_staff
 from .store.backup import backup as backup
 from .store.backup import restore as restore
+from .store.course import CourseRecord as CourseRecord
 from .store.record import Record as Record
 from .web.links import instructor_link as instructor_link
 from .web.links import student_links as student_links

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 import grader
+from grader.cli import options
 from grader.cli.terminal import say
 
 
@@ -19,7 +20,8 @@ from grader.cli.terminal import say
     type=click.IntRange(min=1),
     help="For moodle and canvas: at most so many of each question. Default: all that were issued.",
 )
-def command(folder: Path, target: str, out: Path, variants: int | None) -> None:
+@options.quiz
+def command(folder: Path, quiz: str | None, target: str, out: Path, variants: int | None) -> None:
     """Export a quiz to Moodle, Canvas, Gradescope or CI.
 
     Writes a Moodle XML file, a QTI zip, an autograder zip or a folder of workflows.
@@ -29,6 +31,6 @@ def command(folder: Path, target: str, out: Path, variants: int | None) -> None:
     Example:
       grader export hw3 moodle --out hw3.xml
     """
-    for note in grader.export(folder, target, out, variants, jobs=0):
+    for note in grader.export(folder, target, out, variants, jobs=0, quiz=quiz):
         say(note, err=True)
     say(f"Wrote {out}")

@@ -15,8 +15,10 @@ from grader.cli.terminal import say
 @click.option("--undo", is_flag=True, help="Take the student's latest extension back.")
 @options.reason
 @options.author
+@options.quiz
 def command(
     folder: Path,
+    quiz: str | None,
     student: str,
     due: str | None,
     attempts: int | None,
@@ -39,7 +41,7 @@ def command(
 
     if undo == bool(due or attempts):
         raise click.UsageError("Give DUE, --attempts or both; or else --undo.")
-    with grader.Record(folder, author=author) as record:
+    with grader.Record(folder, quiz, author=author) as record:
         who = record.people.find(student)
         before = standing(record, who)
         if not undo:
@@ -55,7 +57,7 @@ def command(
     if now.allowed:
         say(f"{who} has used {min(now.used, now.allowed)} of {now.allowed} attempts.")
     if now.paper != before.paper:
-        place = folder / SHEETS / who.folder
+        place = record.place(SHEETS) / who.folder
         say(f"They could have seen the solutions, so they have a fresh paper. Hand out {place}.")
     if now.closed and not undo:
         remedy = "Give --attempts too." if now.extended else "Give a DUE that is still to come."

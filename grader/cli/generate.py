@@ -6,7 +6,9 @@ import grader
 from grader.cli.terminal import formats_in, progress_line, say, warn
 
 
-@click.command("generate", short_help="Issue a quiz: a sheet and an answer file per student.")
+@click.command(
+    "generate", short_help="Issue a quiz or a course: a sheet and an answer file per student."
+)
 @click.argument("quiz", type=click.Path(path_type=Path))
 @click.option("--roster", type=click.Path(path_type=Path), help="An LMS export, table or ID list.")
 @click.option("--students", type=click.IntRange(1, 1_000_000), metavar="N", help="s001, s002, ...")
@@ -21,6 +23,14 @@ from grader.cli.terminal import formats_in, progress_line, say, warn
 )
 @click.option("--no-solutions", is_flag=True, help="Leave the worked solutions to a later run.")
 @click.option("--drop-absent", is_flag=True, help="Drop students who have left the roster.")
+@click.option(
+    "--bring-in",
+    "joining",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A quiz that was issued on its own, to become part of the course.",
+)
 @click.option("--jobs", type=click.IntRange(0, 256), default=0, metavar="N", help="Processes.")
 def command(
     quiz: Path,
@@ -31,12 +41,13 @@ def command(
     formats: tuple[str, ...],
     no_solutions: bool,
     drop_absent: bool,
+    joining: tuple[Path, ...],
     jobs: int,
 ) -> None:
-    """Issue a quiz. OUT/students is safe to hand out; OUT/instructor is not.
+    """Issue a quiz or a course. OUT/students is safe to hand out; OUT/instructor is not.
 
-    Run it again to add students or formats, to apply edits to points and policy, or to finish
-    an interrupted run. It changes no variant or file that a student has.
+    Run it again to add students, quizzes or formats, to apply edits to points and policy, or to
+    finish an interrupted run. It changes no variant that a student has.
 
     \b
     Example:
@@ -57,11 +68,12 @@ def command(
         progress_line("Issued"),
         drop_absent=drop_absent,
         solutions=not no_solutions,
+        joining=joining,
         jobs=jobs,
     )
     warn(issued.notices)
     say(f"Students: {issued.added:,} new, {issued.total:,} in all.")
     if issued.completed:
         say(f"Added missing files for {issued.completed:,} of them.")
-    say(f"Hand out:     {out / 'students'} (a folder each)")
+    say(f"Hand out:     {out / 'students'}")
     say(f"Keep private: {out / 'instructor'}")

@@ -7,6 +7,7 @@ import click
 
 import grader
 from grader.cli import options
+from grader.cli.outcome import place_of
 from grader.cli.terminal import formats_in, progress_line, say, typed, warn
 
 if TYPE_CHECKING:
@@ -45,8 +46,10 @@ _MOST_MISSING = 40
 @options.dry_run
 @options.author
 @click.option("--jobs", type=click.IntRange(0, 256), default=0, metavar="N", help="Processes.")
+@options.quiz
 def command(
     folder: Path,
+    quiz: str | None,
     submissions: tuple[Path, ...],
     out: Path | None,
     formats: tuple[str, ...],
@@ -84,6 +87,7 @@ def command(
     results = grader.grade_class(
         folder,
         submissions,
+        quiz=quiz,
         accept_keys=accept_keys,
         dry_run=dry_run,
         author=author,
@@ -103,7 +107,7 @@ def command(
         results.errors += failures
     if junit:
         grader.write_junit(results, junit)
-    statuses = [s for s in get_args(Status) if s != "held" or results.statuses[s]]
+    statuses = [s for s in get_args(Status) if s not in ("held", "excused") or results.statuses[s]]
     counts = ", ".join(f"{results.statuses[status]:,} {status}" for status in statuses)
     verdict = f"{results.quiz.id}: {counts}; {len(results.unmatched):,} unmatched."
     if as_json:
@@ -124,7 +128,8 @@ def command(
         say("This was a dry run: nothing is stored.", err=True)
     warn(results.errors[:50], "ERROR")
     if held := results.statuses["held"]:
-        say(f"Held, with no score: {held:,}. To decide, run: {typed('review', folder)}", err=True)
+        review = typed("review", *place_of(results.record))
+        say(f"Held, with no score: {held:,}. To decide, run: {review}", err=True)
     if fail_under is not None and (failure := _failure(results, fail_under)):
         say(failure, err=True)
         raise SystemExit(1)

@@ -11,7 +11,8 @@ from grader.cli.terminal import say
 @options.folder
 @click.argument("student", required=False)
 @options.as_json
-def command(folder: Path, student: str | None, as_json: bool) -> None:
+@options.quiz
+def command(folder: Path, quiz: str | None, student: str | None, as_json: bool) -> None:
     """List every submission and decision, with who, when and why.
 
     Without STUDENT, it lists the decisions on the whole class.
@@ -22,7 +23,7 @@ def command(folder: Path, student: str | None, as_json: bool) -> None:
     """
     import msgspec
 
-    with grader.Record(folder) as record:
+    with grader.Record(folder, quiz) as record:
         lines = grader.history(record, student)
     if as_json:
         rows = [line._asdict() for line in lines]

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+quiz = click.option("--quiz", metavar="ID", help="Which quiz, where DIR is a course.")
 reason = click.option("--reason", default="", help="Kept in the history.")
 author = click.option(
     "--by",

@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from grader.store.record import Record
 
 
+def place_of(record: "Record") -> list[object]:
+    """The arguments that name this quiz."""
+    return [record.folder, "--quiz", record.quiz.id] if record.in_course else [record.folder]
+
+
 def say_score(record: "Record", student: "Student") -> None:
     from grader.grading.grades import grade_student
 
@@ -27,4 +32,4 @@ def say_outcome(record: "Record", decisions: Sequence["Decision"]) -> None:
             say_score(record, record.people.with_id(name))
     if decisions:
         numbers = [decision.id for decision in decisions]
-        say(f"To take it back: {typed('undo', record.folder, *numbers)}")
+        say(f"To take it back: {typed('undo', *place_of(record), *numbers)}")

@@ -16,8 +16,10 @@ from grader.cli.terminal import say
 @click.option("--reason", required=True, help="Kept in the record; the student may see it.")
 @click.option("--clear", is_flag=True, help="Take an override back.")
 @options.author
+@options.quiz
 def command(
     folder: Path,
+    quiz: str | None,
     student: str,
     part: str,
     score: float | None,
@@ -36,7 +38,7 @@ def command(
     """
     if clear == (score is not None):
         raise click.UsageError("Give either SCORE or --clear.")
-    with grader.Record(folder, author=author) as record:
+    with grader.Record(folder, quiz, author=author) as record:
         who = record.people.find(student)
         grader.override(record, who, "" if part.lower() == "total" else part, score, reason)
         say(f"{part} {'is no longer overridden' if score is None else f'is now {score:g}'}.")

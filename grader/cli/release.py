@@ -13,7 +13,10 @@ from grader.cli.terminal import say
 @click.option("--undo", is_flag=True, help="Hold them back again.")
 @options.reason
 @options.author
-def command(folder: Path, early: bool, undo: bool, reason: str, author: str | None) -> None:
+@options.quiz
+def command(
+    folder: Path, quiz: str | None, early: bool, undo: bool, reason: str, author: str | None
+) -> None:
     """Show marks, keys and worked solutions on the web, and in feedback pages written from now on.
 
     \b
@@ -23,7 +26,7 @@ def command(folder: Path, early: bool, undo: bool, reason: str, author: str | No
     from grader.issuing.edits import check_applied
     from grader.model.events import Disclosure
 
-    with grader.Record(folder, author=author) as record:
+    with grader.Record(folder, quiz, author=author) as record:
         if not undo:
             check_applied(record)
         grader.release(record, not undo, reason, early=early)

@@ -17,8 +17,14 @@ from grader.cli.terminal import progress_line, say, warn
 )
 @options.dry_run
 @options.author
+@options.quiz
 def command(
-    folder: Path, submissions: tuple[Path, ...], out: Path | None, dry_run: bool, author: str | None
+    folder: Path,
+    quiz: str | None,
+    submissions: tuple[Path, ...],
+    out: Path | None,
+    dry_run: bool,
+    author: str | None,
 ) -> None:
     """Write the class report: scores, hard parts, common mistakes, signs of copying.
 
@@ -31,12 +37,12 @@ def command(
     from grader.store.record import Record
 
     out = out or folder / "instructor" / "report.html"
-    with Record(folder) as record:
+    with Record(folder, quiz) as record:
         check_destination(record, out, inputs=submissions)
         check_replaceable(out, "--out", ".html")
     progress = progress_line("Marked")
     results = grader.grade_class(
-        folder, submissions, dry_run=dry_run, author=author, progress=progress, jobs=0
+        folder, submissions, quiz=quiz, dry_run=dry_run, author=author, progress=progress, jobs=0
     )
     page = grader.class_report(results.record, results.grades)
     warn([f"{file}: {reason}" for file, reason in results.unmatched], "Not marked")

@@ -6,13 +6,13 @@ import click
 
 import grader
 from grader.cli import options
-from grader.cli.outcome import say_outcome
+from grader.cli.outcome import place_of, say_outcome
 from grader.cli.terminal import say, typed, warn
 
 if TYPE_CHECKING:
     from grader.grading.review import Case
 
-_KINDS = ("rival", "late", "time", "seen", "paper", "error", "key", "owner")
+_KINDS = ("rival", "late", "time", "seen", "paper", "error", "key", "owner", "appeal")
 
 
 @click.command("review", short_help="List what is held, and decide it.")
@@ -24,8 +24,10 @@ _KINDS = ("rival", "late", "time", "seen", "paper", "error", "key", "owner")
 @options.reason
 @options.author
 @options.as_json
+@options.quiz
 def command(
     folder: Path,
+    quiz: str | None,
     student: str | None,
     kind: str | None,
     only: str | None,
@@ -46,7 +48,7 @@ def command(
     from grader.grading.review import cases_of
     from grader.issuing.edits import check_applied
 
-    with grader.Record(folder, author=author) as record:
+    with grader.Record(folder, quiz, author=author) as record:
         check_applied(record)
         if record.db.is_writable:
             warn(follow_edits(record))
@@ -57,7 +59,7 @@ def command(
         cases = [case for case in cases if kind in (None, case.hold.kind)]
         cases = [case for case in cases if only in (None, _about(case))]
         if choice is None:
-            _print_json(cases) if as_json else _print(folder, cases)
+            _print_json(cases) if as_json else _print(place_of(record), cases)
             return
         kinds = sorted({case.hold.kind for case in cases})
         if not cases or len(kinds) > 1:
@@ -87,14 +89,14 @@ def _print_json(cases: list["Case"]) -> None:
     click.echo(json.dumps({"held": rows}, indent=1))
 
 
-def _print(folder: Path, cases: list["Case"]) -> None:
+def _print(place: list[object], cases: list["Case"]) -> None:
     for case in cases:
         about = f" {_about(case)}" if _about(case) else ""
         say(f"{case.student or 'Nobody'}, {case.hold.kind}{about}: {case.hold.reason}")
         for name, meaning, value in case.choices:
             say(f"    {'='.join(filter(None, (name, value))):<17}{meaning}")
     if cases:
-        say(f"Decide one:       {typed('review', folder)} STUDENT [--only N] --decide CHOICE")
-        say(f"Decide all alike: {typed('review', folder)} --kind KIND --decide CHOICE")
+        say(f"Decide one:       {typed('review', *place)} STUDENT [--only N] --decide CHOICE")
+        say(f"Decide all alike: {typed('review', *place)} --kind KIND --decide CHOICE")
     else:
         say("Nothing is held.")

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import grader
+from grader.cli import options
 from grader.cli.terminal import say
 
 
@@ -13,14 +14,15 @@ from grader.cli.terminal import say
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("student", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def command(folder: Path, student: str | None, as_json: bool) -> None:
+@options.quiz
+def command(folder: Path, quiz: str | None, student: str | None, as_json: bool) -> None:
     """Show the variants and keys of a student, or of everyone. For the instructor only.
 
     \b
     Example:
       grader show hw3 s001
     """
-    rows = grader.show(folder, student)
+    rows = grader.show(folder, student, quiz)
     first = next(rows, None)  # so that a refusal comes before any output
     if as_json:
         click.echo('{"students": [', nl=False)

@@ -12,12 +12,15 @@ from grader.cli.outcome import say_outcome
 @click.argument("numbers", metavar="NUMBER...", type=int, nargs=-1, required=True)
 @options.reason
 @options.author
-def command(folder: Path, numbers: tuple[int, ...], reason: str, author: str | None) -> None:
+@options.quiz
+def command(
+    folder: Path, quiz: str | None, numbers: tuple[int, ...], reason: str, author: str | None
+) -> None:
     """Take back decisions, by their numbers in the history.
 
     \b
     Example:
       grader undo hw3 41 --reason "Wrong student"
     """
-    with grader.Record(folder, author=author) as record:
+    with grader.Record(folder, quiz, author=author) as record:
         say_outcome(record, grader.undo(record, numbers, reason))

@@ -13,8 +13,14 @@ from grader.cli.outcome import say_outcome
 @click.option("--submission", "numbers", type=int, multiple=True, metavar="N", help="By number.")
 @options.reason
 @options.author
+@options.quiz
 def command(
-    folder: Path, names: tuple[str, ...], numbers: tuple[int, ...], reason: str, author: str | None
+    folder: Path,
+    quiz: str | None,
+    names: tuple[str, ...],
+    numbers: tuple[int, ...],
+    reason: str,
+    author: str | None,
 ) -> None:
     """Take what a file or folder held, or all of a student's work, out of the grades.
 
@@ -28,7 +34,7 @@ def command(
 
     if not names and not numbers:
         raise click.UsageError("Name a file, a student or a --submission.")
-    with grader.Record(folder, author=author) as record:
+    with grader.Record(folder, quiz, author=author) as record:
         targets: list[Path | str | int] = list(numbers)
         for name in names:
             is_path = Path(name).exists() and not record.people.matching(name)

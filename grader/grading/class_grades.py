@@ -41,7 +41,7 @@ class Results:
 
     def below(self, percent: float) -> list[str]:
         """Those who have less than `percent`, or whose work could not be read."""
-        scored = (grade for grade in self.grades.marked() if grade.status != "held")
+        scored = (grade for grade in self.grades.marked() if grade.score is not None)
         return [grade.student.id for grade in scored if grade.percent < percent]
 
 
@@ -49,6 +49,7 @@ def grade_class(
     folder: Path,
     submissions: Sequence[Path] = (),
     *,
+    quiz: str | None = None,
     accept_keys: bool = False,
     dry_run: bool = False,
     author: str | None = None,
@@ -59,7 +60,7 @@ def grade_class(
 
     With `dry_run`, or a read-only record, nothing is stored. `jobs=0` uses every core.
     """
-    record = Record(folder, author=author)
+    record = Record(folder, quiz, author=author)
     results = Results(record)
     check_applied(record)
     if dry_run or not (record.db.is_writable or accept_keys):

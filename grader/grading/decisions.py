@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.answers.answer_file import read_label
 from grader.errors import InputError, suggest
 from grader.grading import new_keys
+from grader.grading.drafts import hand_in_drafts
 from grader.grading.grades import grade_student
 from grader.grading.make_ups import reopening
 from grader.grading.marker import PaperMarker
@@ -25,7 +26,7 @@ from grader.model.events import (
     Withdrawal,
 )
 from grader.model.student import Student
-from grader.policy.access import MAX_ATTEMPTS, is_early
+from grader.policy.access import MAX_ATTEMPTS, awaits_sitting, is_early, last_due
 from grader.store.record import Record
 
 MAX_REASON = 2000
@@ -88,10 +89,11 @@ def extend(
         raise InputError(f"Give 1 to {MAX_ATTEMPTS} more attempts.")
     if attempts and not quiz.policy.attempt_limit:
         raise InputError("This quiz does not limit attempts.")
-    if due and quiz.due is None and not is_released(record):
+    usual = record.history(who.id).schedule.usual_due
+    if due and not (usual or is_released(record) or quiz.policy.is_supervised):
         raise InputError("This quiz has no deadline. Set due in its file, and run generate again.")
-    if due and quiz.due and quiz.localize(due) < quiz.localize(quiz.due):
-        raise InputError(f"That is before the quiz is due, {quiz.when(quiz.due)}.")
+    if due and usual and quiz.localize(due) < usual:
+        raise InputError(f"That is before the quiz is due, {quiz.when(usual)}.")
     with reopening(record, who):
         extension = Extension(student=who.id, due=due and quiz.localize(due), attempts=attempts)
         return [decided(record, extension, reason)]
@@ -109,7 +111,10 @@ def release(
     with record.writing():
         earlier = [event.id for event in record.history(None).of(Release)]
         if not released:
+            hand_in_drafts(record)
             return undo(record, earlier, reason)
+        if awaits_sitting(record.quiz, record.now()):
+            raise InputError(f"A release waits for the last sitting. {still_open(record)}")
         if not earlier and not early and is_early(record.quiz, record.now()):
             raise EarlyRelease(f"{still_open(record)} To close it now, release with --early.")
         return [] if earlier else [decided(record, Release(), reason)]
@@ -120,10 +125,10 @@ def is_released(record: Record) -> bool:
 
 
 def still_open(record: Record) -> str:
-    quiz = record.quiz
-    assert quiz.due is not None
+    quiz, due = record.quiz, last_due(record.quiz)
+    assert due is not None
     grace = f", and takes late work for {quiz.policy.late_days} more days"
-    return f"The quiz is due {quiz.when(quiz.due)}{grace * bool(quiz.policy.late_days)}."
+    return f"The quiz is due {quiz.when(due)}{grace if quiz.policy.late_days else ''}."
 
 
 def withdraw(record: Record, what: Student | Path | str | int, reason: str = "") -> list[Decision]:

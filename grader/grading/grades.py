@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
+from grader.grading.drafts import hand_in_drafts
 from grader.grading.marker import PaperMarker
 from grader.model.grade import Grade, Standing, Status
 from grader.model.student import Student
@@ -39,6 +40,7 @@ class Grades:
 
 
 def grade_student(record: Record, student: Student) -> Grade:
+    hand_in_drafts(record, [student.id])
     [grade], marks = _grade_chunk(record, [student], record.now())
     record.marks.keep(marks)
     return grade
@@ -51,7 +53,8 @@ def standing(record: Record, student: Student) -> Standing:
 
 def each_grade(record: Record, progress: Progress | None = None, jobs: int = 1) -> Iterator[Grade]:
     """A dropped student has one only if they submitted."""
-    students, done = record.people.all(), 0
+    hand_in_drafts(record)
+    students, done = record.students(), 0
     work = partial(_grade_chunk, now=record.now())
     for grades, marks in map_chunks(work, record, students, 40, jobs):
         record.marks.keep(marks)

@@ -101,6 +101,26 @@ def in_words(quiz: Quiz, event: Event, student: Student | None = None) -> str:
             return f"Assigned number {event.submission}, which had matched nobody"
         case events.Reissue():
             return f"Issued paper {event.paper}, with fresh numbers"
+        case events.Start():
+            return f"Started or resumed, on device {event.device[:6]}"
+        case events.WrongCode():
+            return "Typed a wrong room code"
+        case events.Outage():
+            return f"The server was down from {quiz.when(event.since)}"
+        case events.Appeal():
+            return f"Asked for {event.label} to be marked again"
+        case events.Reply():
+            return f"Replied to number {event.appeal}"
+        case events.Accommodation():
+            return f"Gave {event.factor:g} times the limit on every timed quiz"
+        case events.ExtraTime():
+            return f"Added {event.minutes:g} minutes{'' if event.student else ' for the room'}"
+        case events.Excuse():
+            return "Excused from this quiz"
+        case events.Bonus():
+            return f"Gave a bonus of {event.points:g}{'' if event.student else ' to everyone'}"
+        case events.FullCredit():
+            return f"Gave everyone full credit for {event.label}"
         case events.Disclosure():
             whose = f"paper {event.paper}" if event.student else "the pinned questions"
             return f"The solutions of {whose} went out"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.errors import InputError, suggest
-from grader.grading import new_keys
+from grader.grading import appeals, new_keys
 from grader.grading.decisions import decided, override
 from grader.grading.grades import each_grade, grade_student
 from grader.issuing.handouts import finish_files
@@ -14,6 +14,7 @@ from grader.issuing.quiz_file import read_due
 from grader.model.events import (
     NOBODY,
     Acceptance,
+    Appeal,
     Assignment,
     Clearance,
     Decision,
@@ -54,6 +55,7 @@ class Case(NamedTuple):
 
 _ACCEPT = Choice("accept", "Count it, with no penalty")
 _PENALTY = Choice("penalty", "Count it, less this many percent", "PERCENT")
+_POINTS = Choice("points", "Give the part this many points", "POINTS")
 _REFUSE = Choice("refuse", "Do not count it")
 _FOR_ALL = {"day-first": "The day comes first", "month-first": "The month comes first"}
 
@@ -61,11 +63,18 @@ _FOR_ALL = {"day-first": "The day comes first", "month-first": "The month comes 
 def review(record: Record, grades: Iterable[Grade] | None = None, jobs: int = 1) -> list[Case]:
     """Everything that waits for staff, in roster order."""
     grades = each_grade(record, jobs=jobs) if grades is None else grades
-    return [case for grade in grades for case in cases_of(record, grade)] + _ownerless(record)
+    appealed = record.ledger.students(Appeal)
+    waiting = (grade for grade in grades if grade.held or grade.student.id in appealed)
+    return [case for grade in waiting for case in cases_of(record, grade)] + _ownerless(record)
 
 
 def cases_of(record: Record, grade: Grade) -> list[Case]:
-    return [Case(grade.student, h, list(_choices(record, grade.student, h))) for h in grade.held]
+    holds = grade.held + [
+        Hold("appeal", f"{appeal.label}: {appeal.reason}", appeal.id, appeal.label)
+        for appeal, reply in appeals.threads(record.history(grade.student.id))
+        if reply is None
+    ]
+    return [Case(grade.student, h, list(_choices(record, grade.student, h))) for h in holds]
 
 
 def shared_choices(cases: Sequence[Case]) -> list[Choice]:
@@ -114,7 +123,9 @@ def _choices(record: Record, student: Student, hold: Hold) -> Iterator[Choice]:
         yield Choice("earlier", "Mark it against the earlier paper")
         yield from (Choice("latest", "Mark it against the latest paper"), _REFUSE)
     elif hold.kind == "error":
-        yield Choice("points", "Give the part this many points", "POINTS")
+        yield _POINTS
+    elif hold.kind == "appeal":
+        yield from (Choice("keep", "Keep the mark"), _POINTS)
     else:
         yield Choice("accept-keys", "Take today's keys, for the whole class")
 
@@ -136,7 +147,9 @@ def decide(record: Record, cases: Sequence[Case], choice: str, reason: str = "")
     decisions: list[Decision] = []
     with record.writing():
         for case in [case for case in cases if _is_open(record, case)]:
-            why = reason.strip() or next(c.meaning for c in case.choices if c.name == name)
+            # A reply goes to the student, so it must be staff's own words.
+            usual = next(c.meaning for c in case.choices if c.name == name)
+            why = reason.strip() or ("" if case.hold.kind == "appeal" else usual)
             decisions += _settle(record, case, name, value, why)
     if not decisions:
         raise InputError("That has been decided already.")
@@ -153,6 +166,9 @@ def _settle(record: Record, case: Case, name: str, value: str, reason: str) -> l
     student, hold = case.student, case.hold
     if student is None and name == "student":
         return [_assign(record, _submission(record, hold), record.people.find(value), reason)]
+    if student and hold.kind == "appeal":
+        points = _number(value) if value else None
+        return appeals.reply(record, student, hold.submission or 0, reason, points)
     if student and name == "points":
         return override(record, student, hold.label, _number(value), reason)
     if student and hold.kind == "rival":

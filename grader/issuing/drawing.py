@@ -1,6 +1,7 @@
 """Draws a student's variants."""
 
 import random
+from collections.abc import Container
 
 from msgspec.structs import replace
 
@@ -24,8 +25,8 @@ def draw_variants(record: Record, student: str) -> list[Variant]:
     return variants
 
 
-def draw_again(record: Record, student: str) -> list[Variant]:
-    """The same exercises as on the student's earlier papers, with other keys.
+def draw_again(record: Record, student: str, kept: Container[int] = ()) -> list[Variant]:
+    """The same exercises as on the student's earlier papers, with other keys outside `kept`.
 
     A question that the quiz pins whole has only one key, so its givens are drawn instead.
     """
@@ -33,14 +34,23 @@ def draw_again(record: Record, student: str) -> list[Variant]:
     earlier = [record.papers.variants(student, number + 1) for number in range(latest)]
     variants = []
     for index, (entry, *seen) in enumerate(zip(record.quiz.slots, *earlier, strict=True)):
+        if index + 1 in kept:
+            variants.append(seen[-1])
+            continue
         exercise, request = record.own.exercise(seen[0].exercise), record.quiz.request(entry)
         if is_complete(exercise.givens, request.pinned):
             request = replace(request, pinned={})
         seeds = (f"{_seed(record, student)}/paper {latest}/{index}/{n}" for n in range(_MAX_DRAWS))
-        draws = (make_variant(exercise, seed, request) for seed in seeds)
-        fresh = next((v for v in draws if _keys(v) not in map(_keys, seen)), None)
+        fresh = None
+        for variant in (make_variant(exercise, seed, request) for seed in seeds):
+            if _keys(variant) not in map(_keys, seen):
+                fresh = variant
+                break
+            # Some questions have few answers, such as yes or no. Other givens must then do.
+            if variant.givens not in [old.givens for old in seen]:
+                fresh = variant
         if fresh is None:
-            reason = f"{exercise.id} has no variant whose key {student} has not had."
+            reason = f"{exercise.id} has no variant that {student} has not had."
             raise InputError(f"{reason} Set a make-up as a quiz of its own.")
         variants.append(fresh)
     return variants

@@ -3,15 +3,19 @@
 import os
 import shlex
 from collections.abc import Iterator
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.issuing.course_file import CourseFile
 from grader.issuing.quiz_file import QuizFile
 from grader.model.quiz import Question, Quiz
+from grader.store.course import CourseRecord
 from grader.store.own_files import digest_of
 from grader.store.record import Record
+from grader.store.settings import Settings
 
 _MARKING = ("points", "credit")
 _REMEDY = "Undo the edit, or give it a new id and issue it to a new --out folder."
@@ -64,15 +68,38 @@ def _change(name: str, old: object, new: object) -> str:
 
 
 def check_applied(record: Record) -> None:
-    """Refuses to go by stored rules that the instructor has since changed in the quiz file."""
-    path = record.quiz_file
-    if not path.is_file() or digest_of(path.read_bytes()) == record.settings.get("fingerprint"):
+    """Refuses to go by stored rules that the instructor has since changed in a file."""
+    course, path = CourseRecord(record.db), record.quiz_file
+    edited = _edited_course(course)
+    if not path.is_file() or not (edited or _is_edited(path, record.settings)):
         return
-    file = QuizFile(path)
+    file = QuizFile(path, edited.course if edited else None if course.is_lone else course.course)
     if file.quiz.id != record.quiz.id:  # the file has become the next quiz
         return
     file.settle_zone(record.quiz.timezone)
     if changes := check_edits(record.quiz, file):
-        source = os.path.relpath(path.resolve())
-        command = shlex.join(["grader", "generate", source, "--out", str(record.folder)])
-        raise InputError(f"It has been edited: {'; '.join(changes)}. First run: {command}", source)
+        raise _unapplied(course, path, changes)
+
+
+def check_course_applied(course: CourseRecord) -> None:
+    """The same for every quiz, and for the groups and their weights."""
+    for record in course.records():
+        check_applied(record)
+    if (edited := _edited_course(course)) and edited.issued_course().group != course.course.group:
+        raise _unapplied(course, edited.path, ["its groups changed"])
+
+
+def _edited_course(course: CourseRecord) -> CourseFile | None:
+    path = course.folder / (course.settings.get("file") or "")
+    return CourseFile(path) if path.is_file() and _is_edited(path, course.settings) else None
+
+
+def _is_edited(path: Path, settings: Settings) -> bool:
+    return digest_of(path.read_bytes()) != settings.get("fingerprint")
+
+
+def _unapplied(course: CourseRecord, path: Path, changes: list[str]) -> InputError:
+    source = path if course.is_lone else course.folder / (course.settings.get("file") or "")
+    command = ["grader", "generate", os.path.relpath(source.resolve()), "--out", str(course.folder)]
+    message = f"It has been edited: {'; '.join(changes)}. First run: {shlex.join(command)}"
+    return InputError(message, os.path.relpath(path.resolve()))

@@ -1,39 +1,38 @@
-"""Issues a quiz to a class.
-
-A student's files are written aside, their variants are committed, and only then do the files
-move into place. So no sheet can be handed out whose keys are not in the record.
-"""
+"""Issues a quiz, or a whole course, to a class."""
 
 import os
 import secrets
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from grader.errors import InputError, suggest
-from grader.exercise.model import Variant
-from grader.files.writing import write_files
 from grader.issuing import handouts
-from grader.issuing.drawing import draw_variants
+from grader.issuing.class_papers import issue_papers
+from grader.issuing.course_file import CourseFile, is_course_file
 from grader.issuing.edits import check_edits
-from grader.issuing.keys import check_keys
+from grader.issuing.joining import bring_in
 from grader.issuing.own_edits import adopt_edits
 from grader.issuing.quiz_file import QuizFile
+from grader.issuing.toml_file import TomlFile
 from grader.model.parts import labelled_parts
 from grader.model.student import Student
 from grader.render.formats import FORMATS
+from grader.roster.addresses import with_address
 from grader.roster.enrolment import enrol
 from grader.store import layout
+from grader.store.course import CourseRecord
 from grader.store.database import Database
-from grader.store.layout import SHEETS, SOLUTIONS, STAGING
+from grader.store.layout import STAGING
 from grader.store.own_files import digest_of
 from grader.store.papers import Outdated
 from grader.store.record import Record, quiz_ids, store_quiz
-from grader.store.workers import Progress, map_chunks
+from grader.store.settings import Settings
+from grader.store.workers import Progress
 
 
 class Issued(NamedTuple):
@@ -46,13 +45,6 @@ class Issued(NamedTuple):
     notices: list[str]
 
 
-class _Task(NamedTuple):
-    student: Student
-    is_new: bool
-    formats: Sequence[str]
-    solution_formats: Sequence[str]
-
-
 def generate(
     quiz_file: Path,
     students: Sequence[Student],
@@ -63,41 +55,86 @@ def generate(
     *,
     drop_absent: bool = False,
     solutions: bool = True,
+    joining: Sequence[Path] = (),
     jobs: int = 1,
 ) -> Issued:
-    """Run again, it adds students and formats, and changes no variant that a student has.
+    """Issues a quiz file or a course file. Run again, it adds students, quizzes and formats, and
+    changes no variant that a student has.
 
     Without `formats`, it writes those of earlier runs, or HTML. `jobs=0` uses every core.
-    `solutions=False` leaves the worked solutions to a later run.
+    `solutions=False` leaves the worked solutions to a later run. `joining` names the folders of
+    quizzes that were issued on their own, to be brought into the course.
     """
     formats = None if formats is None else known_formats(formats)
     layout.check_not_handed_out(out)
-    file = QuizFile(quiz_file)
-    file.try_questions()
-    if not students and not (out / layout.RECORD).exists():
+    source = CourseFile(quiz_file) if is_course_file(quiz_file) else None
+    files = source.quiz_files if source else [QuizFile(quiz_file)]
+    for file in files:
+        file.try_questions()
+    students = students or (source.students() if source else [])
+    if not students and not joining and not (out / layout.RECORD).exists():
         raise InputError("There is nobody to issue it to. Give --roster FILE or --students N.")
-    with _workplace(out), closing(Database(out, create=True)) as db:
-        record, notices = _store_quiz(db, file, seed)
-        notices += adopt_edits(record)
-        with record.writing():
-            formats = _store_formats(record, formats)
-            roll = enrol(record, students, drop_absent)
-            for student in roll.changed:
-                renamed = student.name != record.people.with_id(student.id).name
+    with _workplace(out), CourseRecord(Database(out, create=True)) as course:
+        _check_same_kind(course, source, joining)
+        notices = []
+        if source:
+            with course.writing():
+                course.store_course(source.issued_course())
+                _store_source(course.settings, course.folder, source)
+            notices += [notice for folder in joining for notice in bring_in(course, folder)]
+        with course.writing():
+            stored = [_store_quiz(course, file, seed) for file in files]
+        for record, changes in stored:
+            said = changes + adopt_edits(record)
+            notices += [f"{record.quiz.id}: {notice}" if source else notice for notice in said]
+        listed = {record.quiz.id: record for record, _ in stored}
+        unlisted = [course.record(name) for name in quiz_ids(course.db) if name not in listed]
+        notices += [f"{r.quiz.id} is in no group, so it counts for no total." for r in unlisted]
+        options = _Options(formats, solutions, drop_absent, jobs, progress)
+        issued = _issue(course, [*listed.values(), *unlisted], students, options)
+    return issued._replace(notices=notices + issued.notices)
+
+
+def update_roster(folder: Path, students: Sequence[Student], drop_absent: bool = False) -> Issued:
+    """Applies a roster to every quiz as it is stored, without reading any quiz file."""
+    with _workplace(folder), CourseRecord(folder) as course:
+        return _issue(
+            course, course.records(), students, _Options(None, True, drop_absent, 1, None)
+        )
+
+
+class _Options(NamedTuple):
+    formats: Sequence[str] | None
+    solutions: bool
+    drop_absent: bool
+    jobs: int
+    progress: Progress | None
+
+
+def _issue(
+    course: CourseRecord, records: list[Record], students: Sequence[Student], options: _Options
+) -> Issued:
+    pattern = "" if course.is_lone else course.course.email
+    with course.writing():
+        roll = enrol(course, [with_address(s, pattern) for s in students], options.drop_absent)
+        for student in roll.changed:
+            renamed = student.name != course.people.with_id(student.id).name
+            for record in records:
                 pages = Outdated.SHEET | Outdated.SOLUTION if renamed else Outdated(0)
                 handouts.outdate(record, student.id, pages)
-                record.people.store(student)
-        handouts.rewrite_outdated(record)
-        solved = formats if solutions else []
-        tasks = [task for s in roll.issued if (task := _unfinished(out, s, formats, solved))]
-        completed = len(tasks)
-        tasks += [_Task(student, True, formats, solved) for student in roll.new]
-        _issue(record, tasks, 8 if formats else 50, jobs, progress)
-        if "pdf" in formats and record.settings.get("printed") != "yes":
-            handouts.print_class(record)
-        handouts.finish_files(record)
-        notices += roll.notices + _idle_drops(record)
-    return Issued(len(roll.new), completed, len(roll.new) + len(roll.issued), formats, notices)
+            course.people.store(student)
+        for student in roll.new:
+            course.people.store(student)
+            course.links.renew("s", student.id)
+        wanted = [_store_formats(record, options.formats) for record in records]
+    completed, notices = set(), roll.notices
+    for record, formats in zip(records, wanted, strict=True):
+        completed |= issue_papers(
+            record, formats, options.solutions, options.jobs, options.progress
+        )
+        notices += _idle_drops(record) + _idle_sittings(record)
+    total = len(roll.new) + len(roll.issued)
+    return Issued(len(roll.new), len(completed), total, wanted[-1] if wanted else [], notices)
 
 
 def known_formats(formats: Sequence[str]) -> list[str]:
@@ -128,23 +165,44 @@ def _workplace(out: Path) -> Iterator[None]:
             shutil.rmtree(out / STAGING, ignore_errors=True)
 
 
-def _store_quiz(db: Database, file: QuizFile, seed: str | None) -> tuple[Record, list[str]]:
-    issued = Record(db) if quiz_ids(db) else None
+def _check_same_kind(
+    course: CourseRecord, source: CourseFile | None, joining: Sequence[Path]
+) -> None:
+    if source is None and (joining or not course.is_lone):
+        raise InputError("To add a quiz to a course, list it in the course file and issue that.")
+    if source and course.is_lone and quiz_ids(course.db):
+        remedy = f"Give a new --out folder, and --bring-in {course.folder}."
+        raise InputError(f"This holds a quiz on its own. {remedy}", course.folder)
+    if source and not course.is_lone and course.course.id != source.course.id:
+        message = f"The --out folder holds the course {course.course.id}. Use another folder."
+        raise source.error(message, ["id"])
+
+
+def _store_quiz(course: CourseRecord, file: QuizFile, seed: str | None) -> tuple[Record, list[str]]:
+    db, names = course.db, quiz_ids(course.db)
+    issued = None
+    if file.quiz.id in names or (names and course.is_lone):
+        issued = Record(db, None if course.is_lone else file.quiz.id)
     notices = file.settle_zone(issued.quiz.timezone if issued else "")
     if issued:
         changes = check_edits(issued.quiz, file)
         notices += [f"Applied: {text}. Sheets already issued stay as they are." for text in changes]
         if seed and seed != issued.settings.get("seed"):
-            reason = "This quiz was issued with another seed."
+            reason = f"{issued.quiz.id} was issued with another seed."
             raise InputError(f"{reason} Leave out --seed, or use another --out.", db.folder)
-    with db.writing():
-        store_quiz(db, file.quiz)
-        record = Record(db, file.quiz.id)
-        record.settings.set("seed", seed or record.settings.get("seed") or secrets.token_hex(16))
-        source = os.path.relpath(file.path.parent.resolve(), db.folder.resolve())
-        record.settings.set("file", Path(source, file.path.name).as_posix())
-        record.settings.set("fingerprint", digest_of(file.data))
+    store_quiz(db, file.quiz)
+    record = Record(db, file.quiz.id)
+    record.settings.set("seed", seed or record.settings.get("seed") or secrets.token_hex(16))
+    # Unlike the seed, nobody can choose this.
+    record.settings.set("secret", record.settings.get("secret") or secrets.token_hex(16))
+    _store_source(record.settings, db.folder, file)
     return record, file.notices + notices
+
+
+def _store_source(settings: Settings, folder: Path, file: TomlFile) -> None:
+    source = os.path.relpath(file.path.parent.resolve(), folder.resolve())
+    settings.set("file", Path(source, file.path.name).as_posix())
+    settings.set("fingerprint", digest_of(file.data))
 
 
 def _store_formats(record: Record, asked: Sequence[str] | None) -> list[str]:
@@ -157,69 +215,17 @@ def _store_formats(record: Record, asked: Sequence[str] | None) -> list[str]:
     return formats
 
 
-def _unfinished(out: Path, student: Student, formats: list[str], solved: list[str]) -> _Task | None:
-    sheets, solutions = (f"{out}/{place}/{student.folder}" for place in (SHEETS, SOLUTIONS))
-    exists = os.path.exists
-    missing = [form for form in formats if not exists(f"{sheets}/sheet.{form}")]
-    unsolved = [form for form in solved if not exists(f"{solutions}/solution.{form}")]
-    done = student.dropped or (not missing and not unsolved and exists(f"{sheets}/answers.txt"))
-    return None if done else _Task(student, False, missing, unsolved)
-
-
-def _issue(
-    record: Record, tasks: list[_Task], size: int, jobs: int, progress: Progress | None
-) -> None:
-    if not tasks:
-        return
-    with record.writing():
-        record.settings.set("printed", "no")
-    done = 0
-    with closing(map_chunks(_prepare, record, tasks, size, jobs)) as chunks:
-        for drawn in chunks:
-            chunk = tasks[done : done + len(drawn)]
-            with record.writing():
-                for task, variants in zip(chunk, drawn, strict=True):
-                    if task.is_new:
-                        record.people.store(task.student)
-                        record.links.renew("s", task.student.id)
-                        record.papers.add(task.student.id, variants)
-            for task in chunk:
-                for place in (SOLUTIONS, SHEETS)[not task.solution_formats :]:
-                    name = f"{place}/{task.student.folder}"
-                    _move_in(record.folder / STAGING / name, record.folder / name)
-            done += len(chunk)
-            if progress:
-                progress(done, len(tasks))
-
-
-def _prepare(record: Record, tasks: list[_Task]) -> list[list[Variant]]:
-    """Draws or fetches each student's variants, and writes their files aside."""
-    drawn = []
-    for student, is_new, formats, solved in tasks:
-        if is_new:
-            variants = draw_variants(record, student.id)
-        else:
-            variants = record.papers.variants(student.id)
-            check_keys(record.own, student.id, variants)
-        public, private = handouts.sheets_and_solutions(record, student, variants, formats, solved)
-        public |= handouts.blank_answers(record, student, variants)
-        write_files(record.folder / STAGING / SHEETS / student.folder, public)
-        write_files(record.folder / STAGING / SOLUTIONS / student.folder, private)
-        drawn.append(variants)
-    return drawn
-
-
-def _move_in(source: Path, target: Path) -> None:
-    """Moves what `target` lacks. A page goes after its figures, since it stands for them all."""
-    if not target.exists():
-        target.parent.mkdir(exist_ok=True)
-        source.rename(target)
-    elif source.is_dir():
-        for path in sorted(source.iterdir(), key=lambda path: path.suffix[1:] in FORMATS):
-            _move_in(path, target / path.name)
-
-
 def _idle_drops(record: Record) -> list[str]:
     labels = [entry.label for entry in labelled_parts(record.quiz, record.papers.sample())]
     idle = [name for name in record.quiz.policy.drop if not name.isdigit() and name not in labels]
     return [f"drop names {name}, but the first student's sheet has no such part." for name in idle]
+
+
+def _idle_sittings(record: Record) -> list[str]:
+    """A misspelt name would give a student the wrong time."""
+    students, notices = record.people.all() if record.quiz.sitting else [], []
+    for sitting in record.quiz.sitting:
+        unknown = [name for name in sitting.students if not record.people.matching(name)]
+        unknown += [name for name in sitting.sections if not any(s.is_in([name]) for s in students)]
+        notices += [f"{sitting.name} names {name}, which is not on the roster." for name in unknown]
+    return notices

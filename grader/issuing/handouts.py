@@ -52,13 +52,13 @@ def rewrite_outdated(record: Record) -> None:
         return
     for name, outdated in record.papers.outdated().items():
         student, paper = record.people.with_id(name), record.papers.of(name)
-        public = record.folder / layout.SHEETS / student.folder
-        private = record.folder / layout.SOLUTIONS / student.folder
+        public = record.place(layout.SHEETS) / student.folder
+        private = record.place(layout.SOLUTIONS) / student.folder
         formats = _formats_in(public, "sheet") if Outdated.SHEET in outdated else []
         solved = _formats_in(private, "solution")
         sheets, solutions = sheets_and_solutions(record, student, paper.variants(), formats, solved)
         if Outdated.ANSWERS in outdated:
-            _set_aside(public, record.folder / layout.EARLIER / student.folder, paper.number - 1)
+            _set_aside(public, record.place(layout.EARLIER) / student.folder, paper.number - 1)
             sheets |= blank_answers(record, student, paper.variants())
         write_files(public, sheets)
         write_files(private, solutions)
@@ -69,7 +69,7 @@ def rewrite_outdated(record: Record) -> None:
 def finish_files(record: Record) -> None:
     """Brings every file of the issued folder up to date, the class's PDFs included."""
     rewrite_outdated(record)
-    printed = record.folder / layout.PRIVATE / "class.pdf"
+    printed = record.place(layout.PRIVATE) / "class.pdf"
     if record.db.is_settled and record.settings.get("printed") != "yes" and printed.exists():
         print_class(record)
 

@@ -8,6 +8,7 @@ from grader.issuing.papers import heading_of, paper_of
 from grader.model.parts import labelled_parts
 from grader.model.student import Student
 from grader.render import pdf
+from grader.store import layout
 from grader.store.record import Record
 
 # A file is put together in memory, so a larger class is printed in several.
@@ -16,8 +17,8 @@ STUDENTS_PER_FILE = 500
 
 def write_class_pdf(record: Record) -> list[Path]:
     """Writes class.pdf and keys.pdf under instructor/, then class-2.pdf and so on."""
-    students = [student for student in record.people.all() if not student.dropped]
-    folder, written = record.folder / "instructor", []
+    students = [student for student in record.students() if not student.dropped]
+    folder, written = record.place(layout.PRIVATE), []
     for volume, start in enumerate(range(0, len(students), STUDENTS_PER_FILE), 1):
         batch = students[start : start + STUDENTS_PER_FILE]
         files = {
@@ -36,7 +37,7 @@ def write_class_pdf(record: Record) -> list[Path]:
 
 def _sheet(record: Record, student: Student) -> bytes:
     """The very file that was issued, where there is one."""
-    path = record.folder / "students" / student.folder / "sheet.pdf"
+    path = record.place(layout.SHEETS) / student.folder / "sheet.pdf"
     if not path.is_file():
         paper = paper_of(record, student, record.papers.variants(student.id))
         return pdf.write(paper, "sheet", "sheet")[path.name]

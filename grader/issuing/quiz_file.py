@@ -1,55 +1,41 @@
 """Reads a quiz file. Every refusal names the line and the remedy."""
 
 import re
-import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-import msgspec
-from msgspec import inspect, structs
+from msgspec import structs
 
 from grader.answers.answer_file import part_label, question_of, read_label
 from grader.answers.unreadable import Unreadable
-from grader.errors import ExerciseError, InputError, suggest
+from grader.errors import InputError, suggest
 from grader.exercise.bank import exercise_ids, load_exercise
 from grader.exercise.conventions import resolve_conventions
 from grader.exercise.model import Variant
 from grader.exercise.variants import make_variant
-from grader.files.text import decode, read_bytes
-from grader.issuing.toml_lines import Place, line_of
+from grader.issuing.toml_file import TomlFile
+from grader.model.course import Course
 from grader.model.quiz import Question, Quiz, offset_name
 
-MAX_QUIZ_BYTES = 2_000_000
 MAX_QUESTIONS = 200
+END_OF_DAY = time(23, 59, 59)
 _DROP_TRIALS = 20
 
-_ID = re.compile(r"\w(?:[\w .()+-]{0,78}[\w)])?")
-_PLAIN_WORDS = {
-    "`str`": "text in quotes",
-    "`int`": "a whole number",
-    "`float`": "a number",
-    "`bool`": "true or false",
-    "`array`": "a list",
-    "`object`": "a table",
-}
 
+class QuizFile(TomlFile):
+    """`quiz` is what the file says over its course's defaults, checked without any exercise run."""
 
-class QuizFile:
-    """`quiz` is what the file says, checked without running an exercise."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.data = read_bytes(path, MAX_QUIZ_BYTES)
+    def __init__(self, path: Path, course: Course | None = None) -> None:
+        super().__init__(path)
         self.notices: list[str] = []
-        text = decode(self.data)
-        if text is None:
-            raise InputError("This is not a text file. Save the quiz as plain text.", path)
-        self.text = re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff"))
-        self.quiz = self._convert(self._parse())
+        self.check_arrays("question", "sitting")
+        self._read_times(self.values)
+        for index, sitting in enumerate(self.values.get("sitting") or ()):
+            if isinstance(sitting, dict):
+                self._read_times(sitting, "sitting", index)
+        self.quiz = self.convert(_merged(course.defaults if course else {}, self.values), Quiz)
         self._check_heading()
         self._check_due()
         if not 0 < sum(entry.pick * entry.repeat for entry in self.quiz.question) <= MAX_QUESTIONS:
@@ -58,6 +44,7 @@ class QuizFile:
         for index, entry in enumerate(self.quiz.question):
             self._check_question(index, entry)
         self._check_dropped()
+        self._check_sittings()
 
     def settle_zone(self, stored: str) -> list[str]:
         """Gives a quiz that names no time zone the `stored` one, or this computer's."""
@@ -81,11 +68,11 @@ class QuizFile:
 
     def _trial(self, index: int, name: str, seed: str) -> Variant:
         entry, place = self.quiz.question[index], ("question", index)
-        with self._at(*place, "pool" if entry.pool else "exercise"):
+        with self.at(*place, "pool" if entry.pool else "exercise"):
             if name not in exercise_ids() and (self.path.parent / f"{name}.py").is_file():
                 raise InputError(f"There is no exercise {name}; did you mean {name}.py?")
             exercise = load_exercise(name, self.path.parent)
-        with self._at(*place, "givens" if entry.givens else "decimals"):
+        with self.at(*place, "givens" if entry.givens else "decimals"):
             variant = make_variant(exercise, seed, self.quiz.request(entry))
             _check_answerable(variant)
         return variant
@@ -106,70 +93,18 @@ class QuizFile:
             remedy = f'Drop the whole question, "{number}", or override those who had the step.'
             raise self.error(f"{reason} {remedy}", ["policy", "drop"])
 
-    def error(self, message: str, place: Place) -> InputError:
-        return InputError(message, self.path, line_of(self.text, place))
-
-    @contextmanager
-    def _at(self, *place: str | int) -> Iterator[None]:
-        try:
-            yield
-        except ExerciseError:
-            raise
-        except InputError as error:
-            raise self.error(str(error), place) from None
-
-    def _parse(self) -> dict[str, Any]:
-        try:
-            values = tomllib.loads(self.text)
-        except (ValueError, RecursionError) as error:
-            found = re.search(r"at line (\d+)", str(error))
-            lines = self.text.rstrip().split("\n")
-            number = min(int(found[1]), len(lines)) if found else len(lines)
-            reason, line = str(error).partition(" (at ")[0], lines[number - 1].strip()
-            message = f"{reason} in: {line[:80]}\n{_syntax_remedy(reason, line)}"
-            raise InputError(message, self.path, number) from None
-        if isinstance(due := values.get("due"), str):
-            try:
-                values["due"] = read_due(due)
-            except InputError as error:
-                raise self.error(str(error), ["due"]) from None
-        elif type(due) is date:
-            values["due"] = read_due(due.isoformat())
-        if isinstance(values.get("question"), dict):
-            raise self.error("Write [[question]], with double brackets.", ["question"])
-        return values
-
-    def _convert(self, values: dict[str, Any]) -> Quiz:
-        try:
-            return msgspec.convert(values, Quiz)
-        except msgspec.ValidationError as error:
-            problem, _, path = str(error).partition(" - at `$")
-        place: list[str | int] = [int(x) if x.isdigit() else x for x in re.findall(r"\w+", path)]
-        kind = _type_at(place)
-        if isinstance(kind, inspect.StructType) and "unknown field" in problem:
-            name, known = problem.split("`", 1)[1][:-1], [field.name for field in kind.fields]
-            remedy = suggest(name, known)
-            if name in Quiz.__struct_fields__:
-                remedy = "move it to the top of the file, above the first line in [brackets]."
-            raise self.error(f"There is no setting {name} here; {remedy}", [*place, name])
-        name = next(str(step) for step in reversed(place) if isinstance(step, str))
-        if isinstance(kind, inspect.LiteralType):
-            value = problem.rpartition("value ")[2].strip("'") if "value" in problem else "that"
-            remedy = suggest(value, map(str, kind.values))
-            raise self.error(f"{name} cannot be {value}; {remedy}", place)
-        problem = problem.replace(" | null", "").replace("Expected", "must be")
-        for word, plain in _PLAIN_WORDS.items():
-            problem = problem.replace(word, plain)
-        raise self.error(f"{name} {problem.replace(', got', ', not').replace('`', '')}.", place)
+    def _read_times(self, values: dict[str, Any], *place: str | int) -> None:
+        """A date alone is the start of that day for `opens`, and its end for `due`."""
+        for name, default in (("opens", time.min), ("due", END_OF_DAY)):
+            if isinstance(value := values.get(name), str) or type(value) is date:
+                with self.at(*place, name):
+                    values[name] = read_due(str(value), default)
 
     def _check_heading(self) -> None:
         quiz = self.quiz
-        quiz.id = quiz.id.strip() or self.path.stem
+        quiz.id = self.checked_id(quiz.id)
         quiz.title = quiz.title or quiz.id
-        if not _ID.fullmatch(quiz.id):
-            remedy = 'Use up to 80 letters, digits and hyphens, as in id = "hw3".'
-            raise self.error(f"{quiz.id[:80]!r} cannot be the quiz's ID. {remedy}", ["id"])
-        with self._at("preset"):
+        with self.at("preset"):
             resolve_conventions(quiz.preset)
         self._check_conventions(quiz.conventions)
         frames = Path(quiz.frames)
@@ -179,24 +114,17 @@ class QuizFile:
 
     def _check_conventions(self, conventions: dict[str, Any], *place: str | int) -> None:
         for name, value in conventions.items():
-            with self._at(*place, "conventions", name):
+            with self.at(*place, "conventions", name):
                 if name in Quiz.__struct_fields__:
                     raise InputError(f"Move {name} above the first line in [brackets].")
                 resolve_conventions(changes={name: value})
 
     def _check_due(self) -> None:
         quiz = self.quiz
-        if quiz.timezone:
-            try:
-                ZoneInfo(quiz.timezone)
-            except (KeyError, ValueError, OSError):
-                remedy = suggest(quiz.timezone, sorted(available_timezones()))
-                if remedy.startswith("choose"):
-                    remedy = 'name a city\'s, such as "America/Chicago".'
-                message = f"There is no time zone {quiz.timezone}; {remedy}"
-                raise self.error(message, ["timezone"]) from None
+        with self.at("timezone"):
+            check_zone(quiz.timezone)
         if quiz.due is None:
-            if quiz.policy.late_penalty:
+            if self.values.get("policy", {}).get("late_penalty") and not quiz.sitting:
                 message = "A late penalty needs a deadline. Set due at the top of the file."
                 raise self.error(message, ["policy", "late_penalty"])
         elif quiz.policy.late_days and quiz.policy.late_penalty is None:
@@ -217,9 +145,31 @@ class QuizFile:
             raise self.error(message, [*place, "pick"])
         self._check_conventions(entry.conventions, *place)
         for name in entry.names:
-            with self._at(*place, "pool" if entry.pool else "exercise"):
+            with self.at(*place, "pool" if entry.pool else "exercise"):
                 if Path(name).is_absolute():
                     raise InputError(f"Name {name} by its path from the quiz file.")
+
+    def _check_sittings(self) -> None:
+        quiz, names = self.quiz, {""}
+        if quiz.opens and quiz.due and quiz.localize(quiz.opens) >= quiz.localize(quiz.due):
+            raise self.error("The quiz must open before it is due.", ["opens"])
+        if quiz.sitting and not (quiz.opens and quiz.due):
+            message = "Set opens and due at the top too, for those whom no sitting names."
+            raise self.error(message, ["sitting", 0])
+        for index, sitting in enumerate(quiz.sitting):
+            sitting.name = sitting.name.strip() or f"Sitting {index + 2}"
+            place = ("sitting", index)
+            if sitting.name in names:
+                raise self.error("Give each sitting a name of its own.", place)
+            names.add(sitting.name)
+            if not (sitting.sections or sitting.students):
+                raise self.error(
+                    'Say who sits then: sections = ["A"] or students = ["s01"].', place
+                )
+            if not (sitting.opens and sitting.due):
+                raise self.error("A sitting needs both opens and due.", place)
+            if quiz.localize(sitting.opens) >= quiz.localize(sitting.due):
+                raise self.error("The sitting must open before it is due.", place)
 
     def _check_dropped(self) -> None:
         labels = []
@@ -235,16 +185,35 @@ class QuizFile:
         self.quiz.policy = structs.replace(self.quiz.policy, drop=tuple(labels))
 
 
-def read_due(text: str) -> datetime:
+def read_due(text: str, default: time = END_OF_DAY) -> datetime:
     """A deadline. A date alone means the end of that day."""
     text = text.strip()
     try:
         if len(text) <= len("2027-02-01"):
-            return datetime.combine(date.fromisoformat(text), time(23, 59, 59))
+            return datetime.combine(date.fromisoformat(text), default)
         return datetime.fromisoformat(text)
     except ValueError:
         message = f"Cannot read the date {text[:40]!r}. Write it as 2027-02-01T23:59:00."
         raise InputError(message) from None
+
+
+def check_zone(name: str) -> None:
+    try:
+        ZoneInfo(name or "UTC")
+    except (KeyError, ValueError, OSError):
+        remedy = suggest(name, sorted(available_timezones()))
+        if remedy.startswith("choose"):
+            remedy = 'name a city\'s, such as "America/Chicago".'
+        raise InputError(f"There is no time zone {name}; {remedy}") from None
+
+
+def _merged(defaults: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    """A quiz's [policy] and the like change only the keys that they name."""
+    tables = [name for name in defaults if isinstance(values.get(name), dict)]
+    merged = {
+        name: defaults[name] | values[name] for name in tables if type(defaults[name]) is dict
+    }
+    return defaults | values | merged
 
 
 def _local_zone() -> str:
@@ -266,31 +235,3 @@ def _check_answerable(variant: Variant) -> None:
                 f"Nobody could answer {part.step} of {variant.exercise}, since its own key cannot "
                 f"be read. {error} Use smaller givens, or plainer names."
             ) from None
-
-
-def _syntax_remedy(reason: str, line: str) -> str:
-    if line.startswith("```"):
-        return "Delete the lines of backticks: they were copied from a page."
-    if re.search("[“”‘’]", line):
-        return 'Use straight quotes ("), not curly ones.'
-    if odd := re.search(r"[^\S \t]|[\u200b-\u200f\u2060\ufeff−–]", line):
-        return f"Retype the line: it holds the character U+{ord(odd[0]):04X}."
-    if re.match(r"due\b", line):
-        return "Write it as due = 2027-02-01T23:59:00, with the seconds."
-    if "overwrite" in reason or "twice" in reason:
-        return "This is set twice. Start each question with a line [[question]]."
-    if "\\" in line:
-        return "Put text that holds a backslash in 'single quotes'."
-    return 'Write name = value, as in points = 1.5, title = "Homework 3" or kernel_flip = false.'
-
-
-def _type_at(place: Place) -> inspect.Type | None:
-    kind: inspect.Type | None = inspect.type_info(Quiz)
-    for step in place:
-        if isinstance(kind, inspect.StructType):
-            kind = next((field.type for field in kind.fields if field.name == step), None)
-        else:
-            kind = getattr(kind, "item_type", None)
-        if isinstance(kind, inspect.UnionType):
-            kind = kind.types[0]
-    return kind

@@ -13,10 +13,12 @@ from grader.model.student import Student
 from grader.store.record import Record
 
 
-def show(folder: Path, student: str | None = None) -> Iterator[dict[str, Any]]:
+def show(
+    folder: Path, student: str | None = None, quiz: str | None = None
+) -> Iterator[dict[str, Any]]:
     """What `grader show --json` lists, a student at a time."""
-    with Record(folder) as record:
-        for who in record.people.all() if student is None else [record.people.find(student)]:
+    with Record(folder, quiz) as record:
+        for who in record.students() if student is None else [record.people.find(student)]:
             yield _describe(record, who)
 
 

@@ -49,6 +49,8 @@ class Submission(Event, kw_only=True, tag="submission"):
     problem: str = ""
     notes: list[str] = []
     receipt: str = ""
+    # A draft that was handed in at closing time.
+    automatic: bool = False
     # All that Gradescope keeps of an upload whose results it has lost.
     score: float | None = None
 
@@ -63,8 +65,34 @@ class Submission(Event, kw_only=True, tag="submission"):
 
 
 class Reissue(Event, kw_only=True, tag="reissue"):
-    """The student gets a fresh paper, since they could have seen the keys of the last."""
+    """The student gets a fresh paper: a make-up, or a retry that keeps the `kept` answers."""
 
+    paper: int
+    is_retry: bool = False
+    kept: dict[str, str] = {}
+
+
+class Start(Event, kw_only=True, tag="start"):
+    """The student starts an exam, or goes on with it on another device."""
+
+    sitting: str = ""
+    device: str = ""
+
+
+class WrongCode(Event, kw_only=True, tag="wrong-code"):
+    pass
+
+
+class Outage(Event, kw_only=True, tag="outage"):
+    """The server was down from `since` until this was recorded, while an exam ran."""
+
+    since: datetime
+
+
+class Appeal(Event, kw_only=True, tag="appeal"):
+    """A student asks for a part to be marked again. Their words are the `reason`."""
+
+    label: str
     paper: int
 
 
@@ -99,6 +127,42 @@ class Extension(Decision, kw_only=True, tag="extension"):
 
     due: datetime | None = None
     attempts: int = 0
+
+
+class Accommodation(Decision, kw_only=True, tag="accommodation"):
+    """So many times the usual limit, on every timed quiz of the course."""
+
+    factor: float
+
+
+class ExtraTime(Decision, kw_only=True, tag="extra-time"):
+    """For a student, or the room. With `since`, it gives back an outage that began then."""
+
+    minutes: float
+    sitting: str = ""
+    since: datetime | None = None
+
+
+class Excuse(Decision, kw_only=True, tag="excuse"):
+    pass
+
+
+class Bonus(Decision, kw_only=True, tag="bonus"):
+    """Points on top of the score of a student, or of everyone who has one."""
+
+    points: float
+
+
+class FullCredit(Decision, kw_only=True, tag="full-credit"):
+    """Everyone who hands in earns all of a part, or of a question such as "3"."""
+
+    label: str
+
+
+class Reply(Decision, kw_only=True, tag="reply"):
+    """Closes an appeal. The student reads the `reason`."""
+
+    appeal: int
 
 
 class Release(Decision, kw_only=True, tag="release"):
@@ -173,6 +237,16 @@ AnyEvent = (
     Submission
     | Reissue
     | Disclosure
+    | Start
+    | WrongCode
+    | Outage
+    | Appeal
+    | Accommodation
+    | ExtraTime
+    | Excuse
+    | Bonus
+    | FullCredit
+    | Reply
     | Undo
     | Override
     | Extension

@@ -3,13 +3,15 @@
 from datetime import datetime
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from grader.marking.marks import Mark
 from grader.model.student import Student
 
-Status = Literal["graded", "held", "unreadable", "missing"]
-HoldKind = Literal["rival", "late", "time", "seen", "paper", "error", "key", "owner"]
+Status = Literal["graded", "held", "unreadable", "missing", "excused"]
+# Not open yet, waiting for Start, taking work, out of attempts, and past its time.
+Phase = Literal["coming", "ready", "open", "done", "over"]
+HoldKind = Literal["rival", "late", "time", "seen", "paper", "error", "key", "owner", "appeal"]
 
 
 class Attempt(Struct):
@@ -77,15 +79,42 @@ class Standing(Struct):
 
     paper: int = 1
     due: datetime | None = None
-    late: bool = False
+    phase: Phase = "open"
     closed: str = ""
+    late: bool = False
     shows: Literal["none", "score", "full", "released"] = "none"
-    # An extension is running.
+    # Nothing of a question may be sent.
+    hidden: bool = False
+    # They have longer than their sitting, and that time is running.
     extended: bool = False
     used: int = 0
     allowed: int | None = None
-    # The quiz is open to them, but they could have seen this paper's keys.
+    # The quiz is open to them, but on a paper that they must not use again.
     needs_paper: bool = False
+    opens: datetime | None = None
+    # The last moment at which work is taken.
+    closes: datetime | None = None
+    sitting: str = ""
+    minutes: float | None = None
+    started: datetime | None = None
+    # While this holds, practice and all solutions are closed to them.
+    in_exam: bool = False
+
+
+class Summary(Struct, array_like=True):
+    """As much of a grade as totals and lists need."""
+
+    status: Status
+    score: float | None
+    max_score: float
+    phase: Phase
+    closes: datetime | None
+    # Whether the student may see the score.
+    is_shown: bool
+
+    @property
+    def percent(self) -> float:
+        return 100 * (self.score or 0) / self.max_score
 
 
 class Grade(Struct):
@@ -107,7 +136,8 @@ class Grade(Struct):
     days_late: int = 0
     penalty: float = 0.0
     override: str = ""
-    standing: Standing | None = None
+    standing: Standing = field(default_factory=Standing)
+    bonus: float = 0.0
 
     @property
     def percent(self) -> float:
@@ -116,4 +146,12 @@ class Grade(Struct):
     @property
     def paper(self) -> int:
         """The paper that the marks are on, or else the student's latest."""
-        return self.attempt.paper if self.attempt else self.standing.paper if self.standing else 1
+        return self.attempt.paper if self.attempt else self.standing.paper
+
+    @property
+    def summary(self) -> Summary:
+        standing = self.standing
+        shown = standing.shows != "none"
+        return Summary(
+            self.status, self.score, self.max_score, standing.phase, standing.closes, shown
+        )

@@ -12,6 +12,7 @@ from grader.exercise.draw import Difficulty
 from grader.exercise.variants import Request
 from grader.marking.marks import Credit
 from grader.model.rules import Rules
+from grader.model.student import Student
 
 
 class Question(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -34,10 +35,21 @@ class Question(Struct, forbid_unknown_fields=True, omit_defaults=True):
         return self.pool or [self.exercise]
 
 
+class Sitting(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """Other times for some sections or students. Everyone else has the quiz's own."""
+
+    name: str = ""
+    opens: datetime | None = None
+    due: datetime | None = None
+    sections: list[str] = []
+    students: list[str] = []
+
+
 class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
     id: str = ""
     title: str = ""
     preset: str = "cs540"
+    opens: datetime | None = None
     due: datetime | None = None
     timezone: str = ""
     instructions: str = ""
@@ -47,6 +59,7 @@ class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
     credit: Credit = Credit()
     policy: Rules = Rules()
     question: list[Question] = []
+    sitting: list[Sitting] = []
 
     @property
     def slots(self) -> list[Question]:
@@ -58,6 +71,13 @@ class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
         """The instructor's exercises and folder of frames, as named from the quiz file."""
         names = {name for entry in self.question for name in entry.names if is_own(name)}
         return sorted(names) + [self.frames] * bool(self.frames)
+
+    def sitting_of(self, student: Student) -> Sitting:
+        """A sitting that names the student comes before one that names their section."""
+        aliases = {alias.casefold() for alias in (student.id, *student.identifiers.values())}
+        named = (s for s in self.sitting if not aliases.isdisjoint(map(str.casefold, s.students)))
+        by_section = (s for s in self.sitting if student.is_in(s.sections))
+        return next(named, None) or next(by_section, Sitting())
 
     @property
     def zone(self) -> tzinfo:

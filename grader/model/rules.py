@@ -1,5 +1,6 @@
 """What a quiz file says under [policy]."""
 
+from collections.abc import Container
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -24,10 +25,28 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     feedback: Literal["none", "score", "full"] = "none"
     # Parts, such as "2b", and questions, such as "3", that count for nobody.
     drop: tuple[str, ...] = ()
+    # Whether another attempt has new numbers in the questions that were missed.
+    retry: Literal["same", "fresh"] = "same"
+    # Minutes from the moment that the student presses Start.
+    time_limit: Annotated[float, Meta(gt=0, le=10_080)] | None = None
+    room_code: bool = False
+
+    @property
+    def is_supervised(self) -> bool:
+        return self.room_code or self.time_limit is not None
 
     @property
     def attempt_limit(self) -> int | None:
-        return self.attempts or (None if self.feedback == "none" else ATTEMPTS_WITH_FEEDBACK)
+        if self.attempts:
+            return self.attempts
+        if self.is_supervised:  # whoever has handed in may leave the room
+            return 1
+        return None if (self.feedback, self.retry) == ("none", "same") else ATTEMPTS_WITH_FEEDBACK
 
     def drops(self, label: str) -> bool:
-        return label in self.drop or str(question_of(label)) in self.drop
+        return is_named(label, self.drop)
+
+
+def is_named(label: str, names: Container[str]) -> bool:
+    """Whether `names` has this part, or its whole question."""
+    return label in names or str(question_of(label)) in names

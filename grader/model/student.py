@@ -1,5 +1,8 @@
 """A student, and the names that they go by."""
 
+import re
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 
@@ -12,6 +15,16 @@ class Student(Struct, omit_defaults=True):
     # The name of the student's folder, set on enrolment.
     folder: str = ""
     dropped: bool = False
+    section: str = ""
+
+    @property
+    def email(self) -> str:
+        return self.identifiers.get("email", self.id if "@" in self.id else "")
+
+    def is_in(self, sections: Iterable[str]) -> bool:
+        """Platforms list a student's several sections with commas or "and" between them."""
+        own = {self.section, *re.split(r", | and ", self.section)}
+        return not {name.casefold() for name in own}.isdisjoint(map(str.casefold, sections))
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id

@@ -93,7 +93,6 @@ def _mark(record: Record, folder: Path, metadata: Json, uploads: list[Noted], ke
     for upload in uploads:
         upload.student = upload.student or student.id
     grade, latest = _grade(record, student, uploads)
-    assert grade.standing is not None
 
     lines = [f"Marked against the sheet of {student.id}."]
     if sheet.student and student not in record.people.matching(sheet.student):
@@ -179,7 +178,7 @@ def _member(record: Record, user: Json) -> Student | None:
 
 def _remarks(record: Record, grade: Grade, latest: Submission) -> list[str]:
     """Only this upload is spoken of, since which one counts would hint at hidden scores."""
-    assert grade.standing is not None and latest.time is not None
+    assert latest.time is not None
     used, allowed, quiz = grade.standing.used, grade.standing.allowed, record.quiz
     attempt = Attempt(latest.paper, latest.answers, latest.rivals)
     lines = [

@@ -19,7 +19,12 @@ TARGETS = ("moodle", "canvas", "gradescope", "ci")
 
 
 def export(
-    folder: Path, target: str, out: Path, variants: int | None = None, jobs: int = 1
+    folder: Path,
+    target: str,
+    out: Path,
+    variants: int | None = None,
+    jobs: int = 1,
+    quiz: str | None = None,
 ) -> list[str]:
     """Writes `out` and returns notes for the instructor, which name every part left out.
 
@@ -30,7 +35,7 @@ def export(
         raise InputError(f"There is no export to {target}; {suggest(target, TARGETS)}")
     if variants and target in ("gradescope", "ci"):
         raise InputError(f"An export to {target} holds every student. Leave out --variants.")
-    with Record(folder) as record:
+    with Record(folder, quiz) as record:
         check_destination(record, out, is_folder=target == "ci")
         check_applied(record)
         if not record.db.is_writable:

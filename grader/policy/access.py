@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from grader.model.events import Release, Submission
-from grader.model.grade import Standing
+from grader.model.events import Excuse, Extension, Reissue, Release, Submission
+from grader.model.grade import Phase, Standing
 from grader.model.quiz import Quiz
 from grader.policy.attempts import attempts_used
 from grader.policy.entries import Entry, entries_of
 from grader.policy.history import History
-from grader.policy.lateness import days_late, is_taken
+from grader.policy.lateness import days_late, last_moment
 from grader.policy.marker import Marker
 
 # Where the quiz sets no limit, this keeps one student from filling the disk.
@@ -18,46 +18,110 @@ MAX_ATTEMPTS = 200
 def standing_of(
     history: History, marker: Marker, now: datetime, entries: list[Entry] | None = None
 ) -> Standing:
-    quiz, paper, allowed = history.quiz, history.paper, history.attempt_limit
-    used = attempts_used(history, entries_of(history, marker) if entries is None else entries)
-    days, extended = days_late(quiz, history.deadline, now), is_extended(history, now)
-    if history.of(Release) and not extended:
-        closed = "The solutions are released, so the quiz is closed."
-    elif not is_taken(quiz.policy, days):
-        closed = "The deadline has passed. Ask your instructor if you need an extension."
-    elif used >= (allowed or MAX_ATTEMPTS):
-        closed = "You have used all of your attempts."
-    else:
-        closed = ""
-    standing = Standing(paper, history.deadline, days > 0, closed, quiz.policy.feedback, extended)
-    standing.used, standing.allowed = used, allowed
+    quiz, schedule, paper = history.quiz, history.schedule, history.paper
+    entries = entries_of(history, marker) if entries is None else entries
+    standing = Standing(paper, history.deadline, shows=quiz.policy.feedback)
+    standing.opens, standing.started = schedule.opens, schedule.started
+    standing.closes, standing.sitting = closing_time(history), schedule.sitting.name
+    standing.minutes = schedule.limit.total_seconds() / 60 if schedule.limit else None
+    standing.late = days_late(quiz, history.deadline, now) > 0
+    standing.extended = is_extended(history, now)
+    # A draft that was handed in for the student gives way to whatever they hand in themselves.
+    standing.used = attempts_used(history, [e for e in entries if not e.head.automatic])
+    standing.allowed = history.attempt_limit
+
+    make_up = _is_make_up(history)
+    standing.phase, standing.closed = _phase(history, standing, now, make_up)
     # Nobody holds a key and an open form at once.
-    standing.needs_paper = not closed and _has_come(history.exposed_at(paper), now)
-    if closed and _has_come(history.released_at(paper), now):
+    exposed = _has_come(history.exposed_at(paper), now)
+    standing.needs_paper = standing.phase in ("ready", "open") and (exposed or make_up)
+    if standing.phase in ("done", "over") and _has_come(history.released_at(paper), now):
         standing.shows = "released"
+    elif quiz.policy.is_supervised:
+        standing.hidden = standing.phase != "open"
+    else:
+        standing.hidden = standing.phase == "coming"
+    standing.in_exam = quiz.policy.is_supervised and standing.phase == "open"
     return standing
 
 
+def _phase(history: History, standing: Standing, now: datetime, make_up: bool) -> tuple[Phase, str]:
+    quiz = history.quiz
+    ends = None if make_up else history.schedule.ends
+    closes = ends or last_moment(quiz, history.deadline)
+    if history.of(Release) and not standing.extended:
+        return "over", "The solutions are released, so the quiz is closed."
+    if closes and closes < now:
+        if ends:
+            return "over", "Your time is up."
+        return "over", "The deadline has passed. Ask your instructor if you need an extension."
+    if standing.opens and now < standing.opens:
+        return "coming", f"This opens at {quiz.when(standing.opens)}."
+    if standing.used >= (standing.allowed or MAX_ATTEMPTS):
+        return "done", "You have used all of your attempts."
+    if quiz.policy.is_supervised and (make_up or standing.started is None):
+        return "ready", "You have not started yet."
+    return "open", ""
+
+
+def closing_time(history: History) -> datetime | None:
+    """The last moment at which work is taken: by the clock, the late days or the release."""
+    taken = history.schedule.ends or last_moment(history.quiz, history.deadline)
+    return min(filter(None, (taken, history.released_at(history.paper))), default=None)
+
+
+def _is_make_up(history: History) -> bool:
+    """Whether a supervised quiz has been extended for a student whose sitting was over."""
+    if not history.quiz.policy.is_supervised:
+        return False
+    issued = max((event.id for event in history.of(Reissue) if not event.is_retry), default=0)
+    for extension in [e for e in history.of(Extension) if e.due and e.id > issued][-1:]:
+        before = history.before(extension)
+        closed, finished = closing_time(before), before.submissions and before.schedule.started
+        return bool(finished) or (closed is not None and closed < extension.recorded)
+    return False
+
+
 def is_extended(history: History, now: datetime) -> bool:
-    """Whether an extension is running."""
-    return bool(history.extension) and not days_late(history.quiz, history.deadline, now)
+    """Whether the student has longer than their sitting, and that time is still running."""
+    return history.schedule.is_personal and not days_late(history.quiz, history.deadline, now)
 
 
 def is_at_work(history: History, now: datetime) -> bool:
     """Whether keys that this student shares must be kept from classmates, released or not."""
-    return is_extended(history, now) and not _has_come(history.exposed_at(history.paper), now)
+    exposed = _has_come(history.exposed_at(history.paper), now)
+    return is_extended(history, now) and not exposed and not history.of(Excuse)
+
+
+def last_due(quiz: Quiz) -> datetime | None:
+    """That of the last sitting."""
+    times = filter(None, (quiz.due, *(sitting.due for sitting in quiz.sitting)))
+    return max(map(quiz.localize, times), default=None)
 
 
 def is_early(quiz: Quiz, now: datetime) -> bool:
     """Whether a release now would close a quiz that has a deadline and still takes work."""
-    due = quiz.due and quiz.localize(quiz.due)
-    return due is not None and is_taken(quiz.policy, days_late(quiz, due, now))
+    closes = last_moment(quiz, last_due(quiz))
+    return closes is not None and now <= closes
 
 
-def repeated(history: History, answers: dict[str, str], marker: Marker) -> Submission | None:
-    """The web submission that these answers merely send again, if it is the student's last."""
+def awaits_sitting(quiz: Quiz, now: datetime) -> bool:
+    """A release waits for the last of several sittings, however early staff mean it to be."""
+    return bool(quiz.sitting) and not days_late(quiz, last_due(quiz), now)
+
+
+def last_on_the_web(history: History) -> Submission | None:
+    """The student's latest submission, if they made it on the web themselves."""
     last = max(history.submissions, key=lambda s: (s.received_by, s.id), default=None)
-    if last is None or last.route != "web" or last.paper != history.paper:
+    return last if last and last.route == "web" and not last.automatic else None
+
+
+def repeated(
+    history: History, paper: int | None, answers: dict[str, str], marker: Marker
+) -> Submission | None:
+    """The web submission that these answers to `paper` merely send again."""
+    last = last_on_the_web(history)
+    if last is None or paper not in (None, last.paper):
         return None
     same = last.answers.keys() == answers.keys() and all(
         text == last.answers[label]

@@ -45,6 +45,8 @@ def is_dated(submission: Submission) -> bool:
 def entries_of(history: History, marker: Marker) -> list[Entry]:
     """Copies are left out, and files that contradict each other nowhere become one entry."""
     known = [s for s in history.of(Submission) if is_usable(s) and s.id not in history.withdrawn]
+    # A draft that was handed in for the student stands only until something else comes.
+    known = [s for s in known if not s.automatic or s is known[-1]]
     usable = [s for s in known if s.id not in history.replaced]
     readings = _readings(known, marker)
     origins: dict[tuple[int, Reading], Submission] = {}

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from grader.answers.answer_file import two_answers
-from grader.model.events import Override
+from grader.model.events import Bonus, Excuse, Override
 from grader.model.grade import Attempt, Grade, Hold
 from grader.model.student import Student
 from grader.policy.access import standing_of
@@ -40,9 +40,21 @@ def grade_of(student: Student, history: History, marker: Marker, now: datetime) 
         grade.notes.append(f"The total is set by staff: {total.reason}")
     elif grade.held:
         grade.status, grade.score, grade.penalty = "held", None, 0.0
+    _excuse_or_reward(grade, history)
     grade.notes += _notes_on_attempts(grade, history, sum(map(is_usable, handed_in)))
     grade.notes += ["Dropped from the roster."] * student.dropped
     return grade
+
+
+def _excuse_or_reward(grade: Grade, history: History) -> None:
+    for excuse in history.of(Excuse)[-1:]:
+        grade.status, grade.score, grade.held = "excused", None, []
+        grade.notes.append(f"Excused: {excuse.reason}")
+    for bonus in history.of(Bonus):
+        if grade.status == "graded" and grade.score is not None:
+            grade.score = round(grade.score + bonus.points, 6)
+            grade.bonus += bonus.points
+            grade.notes.append(f"A bonus of {bonus.points:g}: {bonus.reason}")
 
 
 def _without_answers(history: History, marker: Marker, blanks: list[str]) -> list[Scored]:
@@ -91,7 +103,6 @@ def _notes_on_answers(counted: Scored) -> list[str]:
 
 
 def _notes_on_attempts(grade: Grade, history: History, usable: int) -> list[str]:
-    assert grade.standing is not None
     used, allowed, notes = grade.standing.used, grade.standing.allowed, []
     if grade.status != "graded":
         return []

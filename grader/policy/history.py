@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import TypeVar, cast
 
 from grader.model.events import (
+    Accommodation,
     Assignment,
     Disclosure,
     Event,
     Extension,
+    ExtraTime,
     Reissue,
     Release,
     Replacement,
@@ -18,7 +20,8 @@ from grader.model.events import (
     Undo,
     Withdrawal,
 )
-from grader.model.quiz import Quiz
+from grader.model.quiz import Quiz, Sitting
+from grader.policy.schedule import Schedule, schedule_of
 
 E = TypeVar("E", bound=Event)
 
@@ -26,8 +29,8 @@ E = TypeVar("E", bound=Event)
 class History:
     """`events` are the student's and the whole class's, in the ledger's order."""
 
-    def __init__(self, quiz: Quiz, events: Sequence[Event]) -> None:
-        self.quiz, self.events = quiz, events
+    def __init__(self, quiz: Quiz, events: Sequence[Event], sitting: Sitting | None = None) -> None:
+        self.quiz, self.events, self._sitting = quiz, events, sitting or Sitting()
         self.undone: set[int] = set()
         self._by_type: defaultdict[type, list[Event]] = defaultdict(list)
         for event in reversed(events):  # an undo can itself be undone
@@ -70,10 +73,26 @@ class History:
         return next((e.due for e in reversed(self.of(Extension)) if e.due), None)
 
     @cached_property
+    def schedule(self) -> Schedule:
+        in_force = [event for event in self.events if event.id not in self.undone]
+        return schedule_of(self.quiz, self._sitting, in_force)
+
+    @cached_property
     def deadline(self) -> datetime | None:
-        """The later of the quiz's and the student's own, on the quiz's clock."""
-        dates = [self.quiz.localize(due) for due in (self.quiz.due, self.extension) if due]
-        return max(dates, default=None)
+        """The student's own, on the quiz's clock."""
+        return self.schedule.due and self.quiz.localize(self.schedule.due)
+
+    def before(self, event: Event) -> "History":
+        return self._until(event.id - 1)
+
+    def _until(self, last: int) -> "History":
+        """As things stood then, less what has been undone since."""
+        events = [e for e in self.events if e.id <= last and e.id not in self.undone]
+        return History(self.quiz, events, self._sitting)
+
+    def kept(self, paper: int) -> dict[str, str]:
+        """The right answers that a retry carries over to a paper."""
+        return next((event.kept for event in self.of(Reissue) if event.paper == paper), {})
 
     @property
     def attempt_limit(self) -> int | None:
@@ -81,16 +100,18 @@ class History:
         return limit and limit + sum(event.attempts for event in self.of(Extension))
 
     def released_at(self, paper: int) -> datetime | None:
-        """When the release reaches a paper: at once, or when a running extension ends."""
+        """When the release reaches a paper: at once, or when the student's own time ends."""
         if not self.of(Release):
             return None
         reissues = [event for event in self.of(Reissue) if event.paper == paper]
         start = max([self.of(Release)[0], *reissues], key=lambda event: event.id)
         reached = start.recorded
-        for event in self.of(Extension):
-            if event.due and (event.id < start.id or event.recorded < reached):
-                due = max(self.quiz.localize(time) for time in (event.due, self.quiz.due) if time)
-                reached = max(start.recorded, event.recorded, due)
+        for event in self.events:
+            gives_time = isinstance(event, Extension | Accommodation | ExtraTime)
+            if gives_time and (event.id < start.id or event.recorded < reached):
+                then = self._until(max(event.id, start.id)).schedule
+                due = then.due if then.is_personal else None
+                reached = max(filter(None, (start.recorded, event.recorded, due)))
         return reached
 
     def disclosed_at(self, paper: int) -> datetime | None:

@@ -15,9 +15,11 @@ def days_late(quiz: Quiz, due: datetime | None, time: datetime) -> int:
     return max(1, math.ceil((end - start) / timedelta(days=1)))
 
 
-def is_taken(rules: Rules, days: int) -> bool:
-    """Whether the server still takes work that is so many days late."""
-    return days <= (rules.late_days or 0)
+def last_moment(quiz: Quiz, due: datetime | None) -> datetime | None:
+    """The end of the late days, until which the server takes work."""
+    if due is None or due.year == 9999 or not quiz.policy.late_days:
+        return due
+    return quiz.localize(due) + timedelta(days=quiz.policy.late_days)
 
 
 def charge(rules: Rules, days: int) -> float:

@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 from grader.answers.answer_file import question_of
-from grader.model.events import Override, Submission
+from grader.model.events import FullCredit, Override, Submission
 from grader.model.grade import Attempt, PartGrade
+from grader.model.rules import is_named
 from grader.policy.history import History
 from grader.policy.marker import Marker
 
@@ -24,14 +25,20 @@ def scored(history: History, attempt: Attempt, marker: Marker) -> Scored:
     most = marker.full_marks(attempt.paper)
     if attempt.score is not None:
         return Scored(attempt, [], min(attempt.score, most), 0.0, [])
+    attempt.answers |= history.kept(attempt.paper)
     parts, rules, applied = marker.marks(attempt), history.quiz.policy, []
     overrides = history.of(Override)
-    for index, part in enumerate(parts if overrides or rules.drop else ()):
+    credited = {event.label: event.reason for event in history.of(FullCredit)}
+    for index, part in enumerate(parts if overrides or credited or rules.drop else ()):
         if rules.drops(part.label):
             part.score, part.points, part.dropped = 0.0, 0.0, True
             continue
-        # A part's mark rests on its own answer and the earlier ones of its question.
         question = question_of(part.label)
+        if is_named(part.label, credited):
+            reason = credited.get(part.label) or credited[str(question)]
+            part.score, part.override = part.points, f"Full credit for everyone. {reason}"
+            continue
+        # A part's mark rests on its own answer and the earlier ones of its question.
         basis = [p.label for p in parts[: index + 1] if question_of(p.label) == question]
         for override in reversed(overrides):
             if override.label == part.label and _judged(history, override, attempt, basis, marker):

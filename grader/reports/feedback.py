@@ -55,7 +55,7 @@ def _write_chunk(
     outcomes = []
     for grade in grades:
         stem, earlier = grade.student.folder, _formats(folder, grade)
-        released = grade.standing is not None and grade.standing.shows == "released"
+        released = grade.standing.shows == "released"
         view: View = "released" if released else "feedback"
         pages: dict[str, bytes] = {}
         try:

@@ -8,16 +8,18 @@ import msgspec
 from grader.exercise.givens import is_complete
 from grader.exercise.model import Variant
 from grader.issuing.papers import paper_of
-from grader.model.events import Disclosure, Extension
+from grader.model.events import Accommodation, Disclosure, Event, Extension, ExtraTime, Start
 from grader.model.grade import Grade
 from grader.policy.access import is_at_work
 from grader.policy.lateness import in_days
 from grader.render.paper import Marked, Paper
 from grader.store.record import Record
 
+_MORE_TIME: tuple[type[Event], ...] = (Extension, Accommodation, ExtraTime, Start)
 _NOT_GRADED = {
     "missing": "No answers were received.",
     "unreadable": "What you handed in could not be read. Ask your instructor what to do.",
+    "excused": "You are excused from this quiz, so it is left out of your total.",
     "held": "Your work was received. It has no score yet, as your instructor has to look at it.",
 }
 
@@ -32,7 +34,7 @@ def marked_paper(record: Record, grade: Grade, in_use: frozenset[bytes] = frozen
         paper.score = grade.score
         paper.marks = marks_of(grade)
     paper.withheld = {n for n, variant in enumerate(variants, 1) if _print(variant) in in_use}
-    if paper.withheld and grade.standing and grade.standing.shows == "released":
+    if paper.withheld and grade.standing.shows == "released":
         numbers = ", ".join(map(str, sorted(paper.withheld)))
         paper.notes.append(f"Solutions still to come, once everyone has handed in: {numbers}.")
     return paper
@@ -46,12 +48,15 @@ def remarks(grade: Grade) -> list[str]:
     """What a student is told about their total."""
     if grade.status != "graded":
         return [_NOT_GRADED[grade.status]]
+    said = []
     if grade.override:
-        return [f"Your total is set by staff: {grade.override}"]
-    if grade.penalty:
+        said.append(f"Your total is set by staff: {grade.override}")
+    elif grade.penalty:
         lost = f"{round(grade.penalty, 2):g} of the points that you earned"
-        return [f"Your work was {in_days(grade.days_late or 1)} late, which costs {lost}."]
-    return []
+        said.append(f"Your work was {in_days(grade.days_late or 1)} late, which costs {lost}.")
+    if grade.bonus:
+        said.append(f"Your total includes a bonus of {grade.bonus:g}.")
+    return said
 
 
 class Keys:
@@ -64,7 +69,7 @@ class Keys:
     def in_use(self) -> frozenset[bytes]:
         """The questions of students who are still at work, which classmates may share."""
         record, now = self._record, self._record.now()
-        extended = record.ledger.students(Extension)
+        extended = {who for kind in _MORE_TIME for who in record.ledger.students(kind)}
         working = [student for student in extended if is_at_work(record.history(student), now)]
         return frozenset(_print(v) for who in working for v in record.papers.variants(who))
 
@@ -72,7 +77,7 @@ class Keys:
         """Call it before the released pages of these students go out."""
         record, due = self._record, []
         for grade in grades:
-            if grade.standing and grade.standing.shows == "released":
+            if grade.standing.shows == "released":
                 who = grade.student.id
                 if record.history(who).disclosed_at(grade.paper) is None:
                     due.append(Disclosure(student=who, paper=grade.paper))

@@ -1,4 +1,4 @@
-"""Sets a roster against the students who already have the quiz."""
+"""Sets a roster against the students who are already enrolled."""
 
 import hashlib
 import re
@@ -10,14 +10,14 @@ from msgspec import structs
 
 from grader.errors import InputError
 from grader.model.student import Student
-from grader.store.record import Record
+from grader.store.course import CourseRecord
 
 _SAFE = re.compile(r"[^\W_](?:[\w.@+-]{0,58}[^\W])?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 class Enrolment(NamedTuple):
-    """`issued` is everyone who has the quiz, brought up to date; `changed` are those to store."""
+    """`issued` is everyone who was enrolled, brought up to date; `changed` are those to store."""
 
     new: list[Student]
     issued: list[Student]
@@ -25,34 +25,40 @@ class Enrolment(NamedTuple):
     notices: list[str]
 
 
-def enrol(record: Record, roster: Sequence[Student], drop_absent: bool = False) -> Enrolment:
+def enrol(course: CourseRecord, roster: Sequence[Student], drop_absent: bool = False) -> Enrolment:
     counts = Counter(student.id for student in roster)
     for name, count in counts.items():
         if count > 1 or not name or name != name.strip() or not name.isprintable():
             problem = "is on the roster twice" if count > 1 else "is not one line of visible text"
             raise InputError(f"The student ID {name!r} {problem}. Mend the roster.")
-    before = {student.id: student for student in record.people.all()}
+    before = {student.id: student for student in course.people.all()}
     after = dict(before)
     absent = before.keys() - counts.keys()
     taken = {student.folder.casefold() for student in before.values()}
-    taken |= {path.name.casefold() for path in record.folder.glob("students/*")}
+    taken |= {path.name.casefold() for path in course.folder.glob("students/*")}
     new, notices = [], []
     for student in roster:
-        old = before.get(student.id) or (_renamed(record, student, absent) if absent else None)
+        old = before.get(student.id) or (_renamed(course, student, absent) if absent else None)
         if old is None:
             folder = folder_name(student.id, taken)
             taken.add(folder.casefold())
             new.append(structs.replace(student, folder=folder))
             if folder != student.id:
-                notices.append(f"The folder of {student.id} is students/{folder}.")
+                notices.append(f"The folder of {student.id} is named {folder}.")
             continue
         identifiers = old.identifiers | student.identifiers
         if old.id != student.id:
             absent.remove(old.id)
-            notices.append(f"{student.id} already has the quiz, as {old.id}.")
+            notices.append(f"{student.id} is already enrolled, as {old.id}.")
             identifiers["alias"] = student.id
         name = student.name or old.name
-        after[old.id] = structs.replace(old, name=name, identifiers=identifiers, dropped=False)
+        after[old.id] = structs.replace(
+            old,
+            name=name,
+            identifiers=identifiers,
+            section=student.section or old.section,
+            dropped=False,
+        )
     gone = [name for name in before if name in absent and not before[name].dropped]
     if roster and gone:
         fate = "They keep their variants; --drop-absent takes them off the list of grades."
@@ -65,11 +71,11 @@ def enrol(record: Record, roster: Sequence[Student], drop_absent: bool = False) 
     return Enrolment(new, list(after.values()), changed, notices)
 
 
-def _renamed(record: Record, student: Student, absent: set[str]) -> Student | None:
+def _renamed(course: CourseRecord, student: Student, absent: set[str]) -> Student | None:
     """The issued student whom another export lists under another ID, such as their e-mail."""
     found = {}
     for kind, alias in [("", student.id), *student.identifiers.items()]:
-        for old in record.people.matching(alias):
+        for old in course.people.matching(alias):
             # A bare number means something only beside a number of the same kind.
             same = old.identifiers.get(kind) == alias or not alias.isdigit()
             as_id = alias in (old.id, student.id) and kind not in ("canvas", "moodle")

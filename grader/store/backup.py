@@ -75,12 +75,18 @@ def _is_backup(path: Path) -> bool:
 
 
 def portable_record(record: Record) -> bytes:
-    """The keys, the ledger and the own files in use. No link, draft, seed or path is in it."""
+    """One quiz's keys, ledger and own files. No link, draft, seed or other quiz is in it."""
+    quiz = record.db.value("SELECT quote(?)", record.quiz.id)
     used = ", ".join(f"'{digest}'" for digest in record.own.digests.values())
     return snapshot(
         record.db.connection,
         *(f"DELETE FROM {table}" for table in _PRIVATE_TABLES),
         "DELETE FROM settings WHERE name != 'own'",
+        *(
+            f"DELETE FROM {table} WHERE quiz != {quiz}"
+            for table in ("settings", "papers", "events")
+        ),
+        f"DELETE FROM quizzes WHERE id != {quiz}",
         f"DELETE FROM files WHERE digest NOT IN ({used})",
         "UPDATE papers SET outdated = 0",
         "VACUUM",

@@ -12,11 +12,11 @@ import msgspec
 
 from grader.model.events import Acceptance, Event, Extension, Override, Release, Submission, Undo
 from grader.model.quiz import Quiz, offset_name
+from grader.model.staff import OWNER
 from grader.policy.lateness import charge, days_late, is_priced
 from grader.store import layout
 from grader.store.database import Database
 from grader.store.own_files import OwnFiles
-from grader.store.people import INSTRUCTOR
 from grader.store.record import Record, store_quiz
 from grader.store.schema import TABLES
 
@@ -57,7 +57,7 @@ def _copy_class(record: Record, settings: dict[str, str]) -> None:
         db.run("INSERT INTO students VALUES (?, ?)", name, msgspec.json.encode(student))
         db.run("INSERT INTO links VALUES (?, 's', ?, NULL)", token, name)
     if secret := settings.get("instructor_link"):
-        db.run("INSERT INTO links VALUES (?, 'i', ?, NULL)", secret, INSTRUCTOR)
+        db.run("INSERT INTO links VALUES (?, 'i', ?, NULL)", secret, OWNER.id)
     db.run("INSERT INTO aliases SELECT alias, student FROM old_aliases")
     db.run(
         "INSERT INTO papers (quiz, student, number, variants)"

@@ -18,7 +18,7 @@ LOCK = f"{PRIVATE}/.lock"
 
 
 def has_sheets(folder: Path) -> bool:
-    return any(folder.glob(f"{SHEETS}/*/answers.txt"))
+    return any(any(folder.glob(f"{SHEETS}/{depth}/answers.txt")) for depth in ("*", "*/*"))
 
 
 def check_not_handed_out(path: Path, option: str = "--out") -> None:

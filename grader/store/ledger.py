@@ -7,11 +7,12 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from grader.model.events import AnyEvent, Event
+from grader.model.events import Accommodation, AnyEvent, Event, Undo
 from grader.store.database import Database
 
 E = TypeVar("E", bound=Event)
 
+_HERE = "(quiz = ? OR quiz IS NULL)"
 _EVENT = msgspec.json.Decoder(AnyEvent)
 
 
@@ -27,7 +28,8 @@ class Ledger:
         """The event as stored: with its ID, author and time."""
         event = replace(event, author=event.author or self._author)
         event.recorded = recorded or self._clock()
-        row = self._quiz, event.student, kind_of(event), msgspec.json.encode(event)
+        quiz = None if self._is_course_wide(event) else self._quiz
+        row = quiz, event.student, kind_of(event), msgspec.json.encode(event)
         event.id = self._db.run("INSERT INTO events VALUES (NULL, ?, ?, ?, ?)", *row)
         return event
 
@@ -45,13 +47,18 @@ class Ledger:
 
     def students(self, kind: type[Event] | None = None) -> set[str]:
         """Those who have any event of their own, or one of this kind."""
-        query = "SELECT DISTINCT student FROM events WHERE quiz = ? AND student != ''"
+        query = f"SELECT DISTINCT student FROM events WHERE {_HERE} AND student != ''"
         if kind:
             return set(self._db.column(f"{query} AND kind = ?", self._quiz, kind_of(kind)))
         return set(self._db.column(query, self._quiz))
 
+    def _is_course_wide(self, event: Event | None) -> bool:
+        if isinstance(event, Undo):
+            return self._is_course_wide(self.get(event.decision))
+        return isinstance(event, Accommodation)
+
     def _where(self, condition: str, *values: object) -> list[Event]:
-        query = f"SELECT id, data FROM events WHERE quiz = ? AND {condition} ORDER BY id"
+        query = f"SELECT id, data FROM events WHERE {_HERE} AND {condition} ORDER BY id"
         events: list[Event] = []
         for number, data in self._db.rows(query, self._quiz, *values):
             events.append(_EVENT.decode(data))

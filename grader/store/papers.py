@@ -65,7 +65,13 @@ class Papers:
             f"SELECT {_COLUMNS} FROM papers WHERE quiz = ? AND student = ?"
             " AND number = IFNULL(?, number) ORDER BY number DESC LIMIT 1"
         )
-        return StoredPaper._make(self._db.rows(query, self._quiz, student, number)[0])
+        for row in self._db.rows(query, self._quiz, student, number):
+            return StoredPaper._make(row)
+        raise InputError(f"{student} has not been issued {self._quiz} yet. Run generate again.")
+
+    def has(self, student: str) -> bool:
+        query = "SELECT 1 FROM papers WHERE quiz = ? AND student = ?"
+        return bool(self._db.value(query, self._quiz, student))
 
     def variants(self, student: str, number: int | None = None) -> list[Variant]:
         return self.of(student, number).variants()

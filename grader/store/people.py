@@ -1,4 +1,4 @@
-"""The course's students, and the private links of students and staff."""
+"""The course's students and staff, and their private links."""
 
 import secrets
 from typing import Literal
@@ -7,12 +7,12 @@ import msgspec
 
 from grader.answers.spelling import fold
 from grader.errors import InputError, suggest
+from grader.model.staff import OWNER, Staff
 from grader.model.student import Student
 from grader.store.database import Database
 
 # As in a link's path: /s/ for a student, and /i/ for staff.
 Role = Literal["s", "i"]
-INSTRUCTOR = "instructor"
 
 _STUDENT = msgspec.json.Decoder(Student)
 
@@ -24,6 +24,13 @@ class People:
     def all(self) -> list[Student]:
         """In the order of enrolment, dropped ones included."""
         return self._found("SELECT data FROM students ORDER BY rowid")
+
+    def with_paper(self, quiz: str) -> list[Student]:
+        query = (
+            "SELECT data FROM students WHERE EXISTS"
+            " (SELECT 1 FROM papers WHERE quiz = ? AND student = students.id) ORDER BY rowid"
+        )
+        return self._found(query, quiz)
 
     def with_id(self, student: str) -> Student:
         return self._found("SELECT data FROM students WHERE id = ?", student)[0]
@@ -43,7 +50,7 @@ class People:
         if len(found) != 1:
             remedy = suggest(alias, [student.id for student in found or self.all()])
             who = f"{len(found)} students" if found else "no student"
-            raise InputError(f"{alias} matches {who} of this quiz; {remedy}")
+            raise InputError(f"{alias} matches {who} on the roster; {remedy}")
         return found[0]
 
     def store(self, student: Student) -> None:
@@ -66,7 +73,7 @@ class Links:
 
     def of(self, role: Role, person: str) -> str | None:
         """The path of a person's link."""
-        query = "SELECT token FROM links WHERE role = ? AND person = ? ORDER BY rowid LIMIT 1"
+        query = "SELECT token FROM links WHERE role = ? AND person = ? ORDER BY quiz NOTNULL, rowid"
         token = self._db.value(query, role, person)
         return None if token is None else f"/{role}/{token}"
 
@@ -75,9 +82,39 @@ class Links:
         person: str | None = self._db.value(query, token, role)
         return person
 
+    def quiz_of(self, token: str) -> str | None:
+        """Set where the link was issued with a lone quiz, which has since joined the course."""
+        quiz: str | None = self._db.value("SELECT quiz FROM links WHERE token = ?", token)
+        return quiz
+
+    def end(self, role: Role, person: str) -> None:
+        """Ends the person's links, and every session that one of them began."""
+        for table in ("links", "sessions"):
+            self._db.run(f"DELETE FROM {table} WHERE role = ? AND person = ?", role, person)
+
     def renew(self, role: Role, person: str) -> str:
         """Ends the person's links, and returns the path of a new one."""
         token = secrets.token_urlsafe(24 if role == "s" else 32)
-        self._db.run("DELETE FROM links WHERE role = ? AND person = ?", role, person)
+        self.end(role, person)
         self._db.run("INSERT INTO links VALUES (?, ?, ?, NULL)", token, role, person)
         return f"/{role}/{token}"
+
+
+class StaffList:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def all(self) -> list[Staff]:
+        """The named ones."""
+        rows = self._db.column("SELECT data FROM staff ORDER BY rowid")
+        return [msgspec.json.decode(data, type=Staff) for data in rows]
+
+    def with_id(self, person: str) -> Staff | None:
+        return next((member for member in (OWNER, *self.all()) if member.id == person), None)
+
+    def store(self, member: Staff) -> None:
+        statement = "INSERT INTO staff VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data"
+        self._db.run(statement, member.id, msgspec.json.encode(member))
+
+    def remove(self, member: Staff) -> None:
+        self._db.run("DELETE FROM staff WHERE id = ?", member.id)

@@ -11,6 +11,7 @@ import msgspec
 
 from grader.errors import InputError, suggest
 from grader.model.quiz import Quiz
+from grader.model.student import Student
 from grader.policy.history import History
 from grader.store.database import Database
 from grader.store.drafts import Drafts
@@ -23,6 +24,10 @@ from grader.store.people import Links, People
 from grader.store.settings import Settings
 
 Clock = Callable[[], datetime]
+
+
+def now_in_utc() -> datetime:
+    return datetime.now(UTC)
 
 
 class Record:
@@ -41,7 +46,7 @@ class Record:
     ) -> None:
         db = self.db = place if isinstance(place, Database) else Database(Path(place))
         self.folder, self.writing = db.folder, db.writing
-        self.now: Clock = clock or (lambda: datetime.now(UTC))
+        self.now: Clock = clock or now_in_utc
         self.quiz = _stored_quiz(db, quiz)
         quiz = self.quiz.id
         self.people, self.links, self.marks = People(db), Links(db), Marks(db)
@@ -57,7 +62,21 @@ class Record:
 
     def history(self, student: str | None) -> History:
         """With None, just what concerns the whole class."""
-        return History(self.quiz, self.ledger.of(student))
+        has_sitting = student and self.quiz.sitting
+        sitting = self.quiz.sitting_of(self.people.with_id(str(student))) if has_sitting else None
+        return History(self.quiz, self.ledger.of(student), sitting)
+
+    def students(self) -> list[Student]:
+        """Those who have been issued this quiz, dropped ones included."""
+        return self.people.with_paper(self.quiz.id)
+
+    @cached_property
+    def in_course(self) -> bool:
+        return Settings(self.db, "").get("course") is not None
+
+    def place(self, name: str) -> Path:
+        """This quiz's part of a folder of the layout."""
+        return self.folder / name / self.quiz.id if self.in_course else self.folder / name
 
     @property
     def quiz_file(self) -> Path:
@@ -86,10 +105,14 @@ def store_quiz(db: Database, quiz: Quiz) -> None:
 
 
 def _stored_quiz(db: Database, name: str | None) -> Quiz:
+    if name is None and (course := Settings(db, "").get("moved")):
+        raise InputError(f"This quiz has been brought into {course}. Use that folder.", db.folder)
     if name is None:
         names = quiz_ids(db)
         if not names:
             raise InputError("Issuing was interrupted. Run generate again.", db.folder)
+        if len(names) > 1:
+            raise InputError(f"This is a course. Give --quiz {' or '.join(names[:20])}.", db.folder)
         name = names[0]
     data = db.value("SELECT data FROM quizzes WHERE id = ?", name)
     if data is None:

@@ -9,7 +9,7 @@ TABLES = (
     "CREATE TABLE quizzes (id TEXT PRIMARY KEY, data BLOB NOT NULL)",
     "CREATE TABLE students (id TEXT PRIMARY KEY, data BLOB NOT NULL)",
     "CREATE TABLE aliases (alias TEXT, student TEXT, PRIMARY KEY (alias, student)) WITHOUT ROWID",
-    "CREATE TABLE staff (id TEXT PRIMARY KEY, role TEXT NOT NULL, data BLOB NOT NULL)",
+    "CREATE TABLE staff (id TEXT PRIMARY KEY, data BLOB NOT NULL)",
     # A person may have several links, and each link several sessions. `role` is s or i.
     """CREATE TABLE links (
         token TEXT PRIMARY KEY, role TEXT NOT NULL, person TEXT NOT NULL, quiz TEXT)""",
@@ -29,8 +29,8 @@ TABLES = (
     # The ledger. No quiz means every quiz, and no student the whole class.
     """CREATE TABLE events (
         id INTEGER PRIMARY KEY, quiz TEXT, student TEXT, kind TEXT NOT NULL, data BLOB NOT NULL)""",
-    "CREATE INDEX events_by_student ON events (quiz, student)",
-    "CREATE INDEX events_by_kind ON events (quiz, kind)",
+    "CREATE INDEX events_by_student ON events (student, quiz)",
+    "CREATE INDEX events_by_kind ON events (kind, quiz)",
     # What each file held when it was last named.
     """CREATE TABLE origins (
         quiz TEXT, file TEXT, digest BLOB, submission INTEGER NOT NULL, student TEXT NOT NULL,

@@ -26,7 +26,7 @@ def web_submissions(history: History) -> list[Submission]:
     return [submission for submission in history.of(Submission) if submission.route == "web"]
 
 
-def submit(record: Record, student: Student, answers: dict[str, str], paper: int) -> str:
+def submit(record: Record, student: Student, answers: dict[str, str], paper: int | None) -> str:
     """The receipt's code, once the answers to that paper are on the disk.
 
     The same answers sent again, as by a double click or a retry, get the same receipt.
@@ -37,17 +37,20 @@ def submit(record: Record, student: Student, answers: dict[str, str], paper: int
     with record.writing():
         history = record.history(student.id)
         standing = standing_of(history, marker, now)
-        if paper != standing.paper or standing.needs_paper:
-            raise Refused(NEW_PAPER)
-        if earlier := repeated(history, answers, marker):
+        if earlier := repeated(history, paper, answers, marker):
             return earlier.receipt
+        if paper not in (None, standing.paper) or standing.needs_paper:
+            raise Refused(NEW_PAPER)
+        paper = standing.paper
         if standing.closed:
             raise Refused(standing.closed)
         source = f"web submission {len(web_submissions(history)) + 1}"
         submission = Submission(student=student.id, author=student.id, route="web", source=source)
         submission.answers, submission.paper, submission.time = answers, paper, now
         submission.receipt = secrets.token_hex(6)
-        record.drafts.store(student.id, paper, answers, now)
+        record.drafts.store(
+            student.id, paper, dict.fromkeys(marker.parts(paper), "") | answers, now
+        )
         return record.ledger.add(submission).receipt
 
 

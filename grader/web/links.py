@@ -6,25 +6,24 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.files.writing import spreadsheet_text
-from grader.store.people import INSTRUCTOR
-from grader.store.record import Record
+from grader.model.staff import OWNER
+from grader.store.course import CourseRecord
 
 
 def student_links(folder: Path, url: str = "", revoke: Sequence[str] = ()) -> str:
     """CSV with a row for each student; or only for those in `revoke`, who get new links."""
-    with Record(folder) as record:
+    with CourseRecord(folder) as course:
         if revoke:
-            with record.writing():
-                students = list({s.id: s for s in map(record.people.find, revoke)}.values())
+            with course.writing():
+                students = list({s.id: s for s in map(course.people.find, revoke)}.values())
                 for student in students:
-                    record.links.renew("s", student.id)
+                    course.links.renew("s", student.id)
         else:
-            students = [student for student in record.people.all() if not student.dropped]
+            students = [student for student in course.people.all() if not student.dropped]
         rows = [["id", "name", "email", "link"]]
         for student in students:
-            email = student.identifiers.get("email", student.id if "@" in student.id else "")
-            link = f"{url}{record.links.of('s', student.id)}"
-            rows.append([student.id, student.name, email, link])
+            link = f"{url}{course.links.of('s', student.id)}"
+            rows.append([student.id, student.name, student.email, link])
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
     return text.getvalue()
@@ -32,8 +31,8 @@ def student_links(folder: Path, url: str = "", revoke: Sequence[str] = ()) -> st
 
 def instructor_link(folder: Path, revoke: bool = False) -> str:
     """The path of the instructor's page. Its secret is made on first use."""
-    with Record(folder) as record:
-        if not revoke and (link := record.links.of("i", INSTRUCTOR)):
+    with CourseRecord(folder) as course:
+        if not revoke and (link := course.links.of("i", OWNER.id)):
             return link
-        with record.writing():
-            return record.links.renew("i", INSTRUCTOR)
+        with course.writing():
+            return course.links.renew("i", OWNER.id)

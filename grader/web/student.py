@@ -6,8 +6,8 @@ from flask import Blueprint, abort, current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 
 from grader.answers.kinds import Kind
-from grader.grading.grades import grade_student, standing
-from grader.grading.make_ups import reopening
+from grader.grading.grades import grade_student
+from grader.grading.make_ups import current_standing
 from grader.issuing.keys import contradiction
 from grader.model.parts import labelled_parts
 from grader.policy.lateness import days_late
@@ -27,13 +27,11 @@ _NOT_STORED = "The server could not store it. Try again, and tell your instructo
 
 @routes.before_request
 def find_standing() -> None:
-    g.standing = standing(g.record, g.student)
+    g.standing = current_standing(g.record, g.student)
     # The paper that the form in the browser was for.
     g.answered = request.form.get("paper", g.standing.paper, int)
-    if g.standing.needs_paper:
-        with reopening(g.record, g.student):
-            pass
-        g.standing = standing(g.record, g.student)
+    if g.standing.hidden:
+        abort(403, g.standing.closed)
 
 
 @routes.get("")
@@ -131,7 +129,12 @@ def _draft() -> dict[str, str]:
 
 def _keep_draft(answers: Mapping[str, str]) -> None:
     with g.record.writing(sync=False):
-        g.record.drafts.store(g.student.id, g.standing.paper, answers, g.record.now())
+        g.record.drafts.store(
+            g.student.id,
+            g.standing.paper,
+            dict.fromkeys(_kinds(), "") | {**answers},
+            g.record.now(),
+        )
 
 
 def _submitted(answers: dict[str, str]) -> ResponseReturnValue:

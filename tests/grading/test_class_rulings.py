@@ -98,10 +98,10 @@ def test_issued_variants_survive_other_random_streams_and_new_students(classroom
     classroom.process(*common, "2", "--out", "again", PYTHONHASHSEED="4242")
     assert [row["parts"] for row in classroom.shown("again")] == [row["parts"] for row in issued]
 
-    from grader.issuing import generate
+    from grader.issuing import class_papers
 
-    draw = generate.draw_variants
-    monkeypatch.setattr(generate, "draw_variants", lambda record, seed: draw(record, seed + "!"))
+    draw = class_papers.draw_variants
+    monkeypatch.setattr(class_papers, "draw_variants", lambda record, who: draw(record, who + "!"))
     classroom.run(*common, "3", "--out", "hw3")
     assert classroom.shown()[:2] == issued
     assert len(classroom.shown()) == 3

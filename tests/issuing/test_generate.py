@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import grader
-from grader.issuing import generate as issuing
+from grader.issuing import class_papers as issuing
 
 
 def files():

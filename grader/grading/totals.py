@@ -1,0 +1,43 @@
+"""Each student's grades over a whole course."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from grader.grading.grades import each_grade, grade_student
+from grader.model.grade import Grade, Summary
+from grader.model.student import Student
+from grader.policy.totals import Total, total_of
+from grader.store.course import CourseRecord
+
+
+class TermGrade(NamedTuple):
+    """`quizzes` is by ID."""
+
+    student: Student
+    total: Total
+    quizzes: dict[str, Summary]
+
+
+def totals(course: CourseRecord, jobs: int = 1) -> list[TermGrade]:
+    """For staff, in roster order. Dropped students are left out."""
+    summaries: defaultdict[str, dict[str, Summary]] = defaultdict(dict)
+    for record in course.records():
+        for grade in each_grade(record, jobs=jobs):
+            summaries[grade.student.id][record.quiz.id] = grade.summary
+    return [
+        TermGrade(student, total_of(course.course.group, own := summaries[student.id]), own)
+        for student in course.people.all()
+        if not student.dropped
+    ]
+
+
+def grades_of(course: CourseRecord, student: Student) -> dict[str, Grade]:
+    """One student's grade in each quiz that they have been issued."""
+    records = [record for record in course.records() if record.papers.has(student.id)]
+    return {record.quiz.id: grade_student(record, student) for record in records}
+
+
+def total_as_shown(course: CourseRecord, grades: dict[str, Grade]) -> Total:
+    """Over just the scores that the student may see, since a total would give the others away."""
+    shown = {name: grade.summary for name, grade in grades.items() if grade.summary.is_shown}
+    return total_of(course.course.group, shown)
