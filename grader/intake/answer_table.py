@@ -2,31 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from grader.answers.answer_file import read_label
 from grader.files.tables import Row
-from grader.intake.times import day_comes_first, read_time
+from grader.intake.form_columns import TIME_HEADINGS, find_columns, label_of
+from grader.intake.times import Timing, day_comes_first, read_timing
+from grader.intake.trust import Unmatched as Unmatched
+from grader.intake.trust import Unsettled
 from grader.model.events import NOBODY, Submission
-from grader.roster.columns import IDENTIFIERS, find_header, read_fields
+from grader.roster.columns import IDENTIFIERS, find_header, heading_word, read_fields
 from grader.roster.owners import Claim, Owners
+from grader.roster.worksheet import find_worksheet
 from grader.store.record import Record
 
 _MAX_TITLE_ROWS = 30
-# "1a", or a form's "1a: the output".
-_TITLED = re.compile(r"(?:q(?:uestion)? ?)?\d{1,3} ?\.?\(?[a-z]{1,2}\)?(?=[:.]|\s|$)", re.I)
-_TIMES = (
-    "timestamp completiontime submitted submittedat submissiontime lastmodifiedsubmission time"
-).split()
 # What a spreadsheet makes of 1/2.
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(T.*)?|\d\d?-[A-Z][a-z]{2}|\d\d?/\d\d?/\d{4}")
-
-
-class Unmatched(NamedTuple):
-    """A file or row, or part of one, that counts towards nobody's grade."""
-
-    file: str
-    reason: str
 
 
 def wrong_quiz(record: Record, named: str) -> str:
@@ -39,8 +29,8 @@ def header_position(rows: Sequence[Row]) -> int | None:
     """The first row that has a part's label beside some other heading."""
     found = []
     for position, (_, cells) in enumerate(rows[:_MAX_TITLE_ROWS]):
-        others = [cell for cell in cells if cell and not _label(cell)]
-        if others and any(map(_label, cells)):
+        others = [cell for cell in cells if cell and not label_of(cell)]
+        if others and any(map(label_of, cells)):
             if find_header([others]):
                 return position
             found.append(position)
@@ -49,10 +39,11 @@ def header_position(rows: Sequence[Row]) -> int | None:
 
 def read_answer_table(
     owners: Owners, source: str, rows: Sequence[Row]
-) -> Iterator[Submission | Unmatched]:
+) -> Iterator[Submission | Unmatched | Unsettled]:
     position = header_position(rows)
-    if position is None and (times := _worksheet(rows)) is not None:
-        yield from _Table(owners, rows[times][1], rows[times + 1 :]).times(source)
+    # A worksheet's rows may hold typed answers, which look like headings.
+    if (times := _times_only(rows)) and (position is None or position > times[0]):
+        yield from _read_times(owners, source, rows[times[0] + 1 :], *times[1:])
         return
     if position is None:
         remedy = "A table of answers has the headings student, 1a, 1b, ... and a row per student."
@@ -62,7 +53,7 @@ def read_answer_table(
     table = _Table(owners, header, body)
     if not body:
         yield Unmatched(source, "The table has no rows below its headings.")
-    for index in table.unused:
+    for index in table.columns.unused:
         if any(_cell(cells, index) for _, cells in body):
             heading = header[index][:60] or f"number {index + 1}"
             yield Unmatched(source, f"The column {heading} names no part, so it is not marked.")
@@ -71,49 +62,59 @@ def read_answer_table(
             yield from table.read_row(f"{source}, row {line}", cells)
 
 
-def _worksheet(rows: Sequence[Row]) -> int | None:
-    """The header's position, in a list of students with the time at which each handed in."""
-    found = find_header([cells for _, cells in rows])
-    return found[0] if found and set(_words(rows[found[0]][1])) & set(_TIMES) else None
+def _times_only(rows: Sequence[Row]) -> tuple[int, dict[str, int], int] | None:
+    """In a list of when students handed in: the header's position, who, and the time's column."""
+    table = [cells for _, cells in rows]
+    if (found := find_header(table)) is None:
+        return None
+    position, identity = found
+    words = [heading_word(cell) for cell in table[position]]
+    time = next((words.index(word) for word in TIME_HEADINGS if word in words), None)
+    if time is None and (worksheet := find_worksheet(table[position], table[position + 1 :])):
+        time = worksheet.submitted
+    return None if time is None else (position, identity, time)
 
 
-def _words(header: list[str]) -> list[str]:
-    return [re.sub(r"[\W_]", "", cell.casefold()) for cell in header]
+def _read_times(
+    owners: Owners, source: str, body: Sequence[Row], identity: dict[str, int], column: int
+) -> Iterator[Submission | Unmatched | Unsettled]:
+    """Each row says when a student's files came in."""
+    day_first = day_comes_first(_cell(cells, column) for _, cells in body)
+    for line, cells in body:
+        if not any(map(str.isdigit, text := _cell(cells, column))):
+            continue
+        fields = read_fields(cells, identity)
+        student, note, *_ = _claim(owners, fields)
+        row = Submission(student=NOBODY, route="worksheet", source=f"{source}, row {line}")
+        row.time, row.unclear_time, row.readings = read_timing(text, owners.record.quiz, day_first)
+        if student:
+            row.student = student.id
+            yield row
+        elif "moodle" in fields:
+            row.notes = [note]
+            yield Unsettled(row, fields["moodle"])
+        else:
+            yield Unmatched(row.source, note)
 
 
 class _Table:
     def __init__(self, owners: Owners, header: list[str], body: Sequence[Row]) -> None:
-        self.owners, self.record, self.width = owners, owners.record, len(header)
-        self.labels = {index: label for index, cell in enumerate(header) if (label := _label(cell))}
-        self.body, words = body, _words(header)
-        self.time = next((words.index(word) for word in _TIMES if word in words), None)
-        self.quiz = words.index("quiz") if "quiz" in words else None
-        self.day_first = day_comes_first(_cell(cells, self.time) for _, cells in body)
-        # In Microsoft Forms' export, ID only counts the responses.
-        ignored = {"id", "starttime", "lastmodifiedtime"} if "completiontime" in words else set()
-        kept = ["" if word in ignored else cell for word, cell in zip(words, header, strict=True)]
-        found = find_header([kept])
-        self.columns = found[1] if found else {}
-        used = {*self.labels, *self.columns.values(), self.time, self.quiz}
-        self.unused = [i for i, word in enumerate(words) if i not in used and word not in ignored]
-        if not self.columns and self.unused:
-            titled = [index for index in self.unused if header[index]]
-            self.columns = {"id": (titled or self.unused)[0]}
-            self.unused.remove(self.columns["id"])
-        if "student" in words and self.columns.get("name") == words.index("student"):
-            self.columns["name_or_id"] = self.columns["name"]
+        self.owners, self.record, self.header = owners, owners.record, header
+        self.columns = find_columns(owners, header, [cells for _, cells in body])
+        self.day_first = day_comes_first(_cell(cells, self.columns.time) for _, cells in body)
 
     def read_row(self, source: str, cells: list[str]) -> Iterator[Submission | Unmatched]:
-        student, note, _ = self._claim(read_fields(cells, self.columns))
-        problem = wrong_quiz(self.record, _cell(cells, self.quiz))
+        columns = self.columns
+        student, note, *_ = _claim(self.owners, read_fields(cells, columns.identity))
+        problem = wrong_quiz(self.record, _cell(cells, columns.quiz))
         if student is None or problem:
             yield Unmatched(source, problem or note)
-        if any(cells[self.width :]):
+        if any(cells[len(self.header) :]):
             problem = "The row has more cells than headings. Put quotes around answers with commas."
         row = Submission(student=student.id if student else NOBODY, route="table", source=source)
         row.problem, row.notes = problem, [note] * bool(note)
-        row.columns = tuple(sorted(set(self.labels.values())))
-        for index, label in self.labels.items():
+        row.columns = tuple(sorted(set(columns.labels.values())))
+        for index, label in columns.labels.items():
             # A leading apostrophe is how a spreadsheet is told to keep text as it is.
             text = _cell(cells, index).removeprefix("'")
             if not row.answers.get(label):
@@ -122,50 +123,31 @@ class _Table:
                 row.rivals[label] = f"column {index + 1}"
             if _DATE.fullmatch(text):
                 row.notes.append(f"A spreadsheet has made a date of {label}: {text}. Retype it.")
-        yield self._timed(row, cells)
-
-    def times(self, source: str) -> Iterator[Submission | Unmatched]:
-        """A worksheet's rows. Each says when a student's files came in."""
-        for line, cells in self.body:
-            if any(map(str.isdigit, _cell(cells, self.time))):
-                student, note, _ = self._claim(read_fields(cells, self.columns))
-                place = f"{source}, row {line}"
-                if student is None:
-                    yield Unmatched(place, note)
-                else:
-                    row = Submission(student=student.id, route="worksheet", source=place)
-                    yield self._timed(row, cells)
-
-    def _timed(self, row: Submission, cells: list[str]) -> Submission:
-        text, quiz = _cell(cells, self.time), self.record.quiz
-        row.time = read_time(text, quiz, self.day_first) if text else None
-        if text and row.time is None:
-            both = [read_time(text, quiz, day_first) for day_first in (True, False)]
-            row.unclear_time = text[:40]
-            row.readings = tuple(filter(None, both)) if all(both) else ()
-        return row
-
-    def _claim(self, fields: dict[str, str]) -> Claim:
-        # A form records the e-mail address itself, while the student types the rest.
-        kinds = dict.fromkeys(("email", *IDENTIFIERS, "name_or_id"))
-        typed = [fields[kind] for kind in kinds if kind in fields]
-        found = [student for text in typed if (student := self.owners.by_id(text))]
-        if found:
-            others = [student.id for student in found if student != found[0]]
-            clash = f"The row also names {', '.join(others)}; it is marked as {found[0].id}'s."
-            return Claim(found[0], clash * bool(others))
-        name = fields.get("name") or f"{fields.get('first', '')} {fields.get('last', '')}".strip()
-        for text in [name, *typed]:
-            if len(named := self.owners.by_name(text)) == 1:
-                return Claim(named[0], f"Matched by the name {text[:80]} alone.")
-        if typed or name:
-            return Claim(None, self.owners.stranger((typed or [name])[0]))
-        return Claim(None, "The row names no student. Fill in their ID.")
+        timing = read_timing(_cell(cells, columns.time), self.record.quiz, self.day_first)
+        if dates := [index for index in columns.dates if _cell(cells, index)]:
+            timing = Timing(unclear=_cell(cells, dates[-1])[:40])
+            heading = self.header[dates[-1]][:60]
+            row.notes.append(f"If the column {heading} says when it came in, head it Timestamp.")
+        row.time, row.unclear_time, row.readings = timing
+        yield row
 
 
-def _label(cell: str) -> str | None:
-    titled = _TITLED.match(cell)
-    return read_label(cell) or (read_label(titled[0]) if titled else None)
+def _claim(owners: Owners, fields: dict[str, str]) -> Claim:
+    # A form records the e-mail address itself, while the student types the rest.
+    kinds = dict.fromkeys(("email", *IDENTIFIERS, "name_or_id"))
+    typed = [fields[kind] for kind in kinds if kind in fields]
+    found = [s for kind in kinds if kind in fields and (s := owners.by_id(fields[kind], kind))]
+    if found:
+        others = [student.id for student in found if student != found[0]]
+        clash = f"The row also names {', '.join(others)}; it is marked as {found[0].id}'s."
+        return Claim(found[0], clash * bool(others))
+    name = fields.get("name") or f"{fields.get('first', '')} {fields.get('last', '')}".strip()
+    for text in [name, *typed]:
+        if len(named := owners.by_name(text)) == 1:
+            return Claim(named[0], f"Matched by the name {text[:80]} alone.")
+    if typed or name:
+        return Claim(None, owners.stranger((typed or [name])[0]))
+    return Claim(None, "The row names no student. Fill in their ID.")
 
 
 def _cell(cells: Sequence[str], index: int | None) -> str:

@@ -1,6 +1,5 @@
 """Reads an answer file without any key: what it is, and how each answer is read."""
 
-import html
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from grader.answers.kinds import Kind
 from grader.answers.unreadable import Unreadable
 from grader.errors import InputError
 from grader.files.text import decode, read_bytes
+from grader.intake.typed_text import page_text
 from grader.intake.uploads import MAX_ANSWER_FILE_BYTES
 
 _SIGNATURES = {
@@ -21,8 +21,6 @@ _SIGNATURES = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
-_LINE_BREAK = re.compile(r"<(?:br|/p|/div|/li|/tr|/h\d|/pre)\b[^<>]*>\n?", re.IGNORECASE)
-_TAG = re.compile(r"<[^<>]*>")
 
 
 class Reading(NamedTuple):
@@ -58,7 +56,7 @@ def open_sheet(data: bytes, name: str) -> AnswerFile:
         raise InputError(f"This is not text; it may be damaged. {remedy}")
     # What a student types into the box of Canvas or Moodle is downloaded as a page.
     if name.endswith(("_text.html", "onlinetext.html")):
-        text = html.unescape(_TAG.sub("", _LINE_BREAK.sub("\n", text)))
+        text = page_text(text)
     elif re.match(r"\s*<(!doctype|html)", text, re.IGNORECASE):
         raise InputError(f"This is a web page. {remedy}")
     if not text.strip():

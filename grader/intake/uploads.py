@@ -10,15 +10,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.files.text import read_bytes
+from grader.files.text import MAX_FILE_BYTES, read_bytes
+from grader.roster.uploaders import uploaders_of
 
 MAX_ANSWER_FILE_BYTES = 1_000_000
-MAX_TABLE_BYTES = 200_000_000
+MAX_TABLE_BYTES = MAX_FILE_BYTES
+MAX_LIST_BYTES = 200_000_000
 MAX_ARCHIVE_FILES = 500_000
 MAX_ARCHIVE_BYTES = 2_000_000_000
 # For an archive in an archive, such as a student's own in the LMS's download.
-MAX_INNER_FILES = 100
-MAX_INNER_BYTES = 5_000_000
+MAX_INNER_ZIP_BYTES = 100_000_000
+MAX_INNER_FILES = 1_000
+MAX_INNER_BYTES = 20_000_000
 
 # Enough of a file that is too large to hold its `student:` line.
 HEAD_BYTES = 2_000
@@ -63,12 +66,16 @@ def _find(paths: Iterable[Path]) -> Iterator[Upload]:
         whole = Path(os.path.abspath(path))
         if path.is_dir():
             yield from _folder(path, (whole.name,))
-        elif path.suffix.lower() == ".zip":
-            yield from _outer_archive(path, ())
+            continue
+        # A table or a zip that the instructor names is theirs, whatever its folder is called,
+        # unless an LMS gave the name.
+        parts, is_upload = whole.parts[-2:], bool(uploaders_of(whole.parts[-2:]))
+        if path.suffix.lower() == ".zip":
+            yield from _outer_archive(path, parts if is_upload else ())
+        elif path.suffix.lower() in TABLE_SUFFIXES:
+            yield _file(path, parts if is_upload else parts[-1:], MAX_TABLE_BYTES)
         else:
-            # A table that the instructor names is theirs, whatever its folder is called.
-            depth = 1 if path.suffix.lower() in TABLE_SUFFIXES else 2
-            yield _file(path, whole.parts[-depth:], MAX_TABLE_BYTES)
+            yield _file(path, parts, max(MAX_TABLE_BYTES, _limit(path.name)))
 
 
 def _folder(root: Path, parts: tuple[str, ...]) -> Iterator[Upload]:
@@ -107,9 +114,13 @@ def _folder(root: Path, parts: tuple[str, ...]) -> Iterator[Upload]:
         pending += reversed(inner)
 
 
-def _limit(name: str) -> int:
-    is_table = name.lower().endswith((*TABLE_SUFFIXES, GRADESCOPE_LIST))
-    return MAX_TABLE_BYTES if is_table else MAX_ANSWER_FILE_BYTES
+def _limit(name: str, is_inner: bool = False) -> int:
+    name = name.lower()
+    if is_inner or not name.endswith((*TABLE_SUFFIXES, GRADESCOPE_LIST, ".zip")):
+        return MAX_ANSWER_FILE_BYTES
+    if name.endswith(".zip"):
+        return MAX_INNER_ZIP_BYTES
+    return MAX_TABLE_BYTES if name.endswith(TABLE_SUFFIXES) else MAX_LIST_BYTES
 
 
 def _file(path: Path, parts: tuple[str, ...], limit: int) -> Upload:
@@ -142,10 +153,12 @@ def _archive(file: Path | io.BytesIO, whole: Upload, files: int, size: int) -> I
         if lists:
             export = min(lists, key=len)
             members = [(m, parts) for m, parts in members if not _is_listed(parts, export)]
-        # Of what is over its own limit, only the start is read.
-        read = sum(m.file_size for m, parts in members if m.file_size <= _limit(parts[-1]))
-        if not 0 < len(members) <= files or read > size:
-            limits = f"A zip here must hold 1 to {files:,} files, and at most {size:,} bytes."
+        # Of what is over its own limit, only the start is read. Photos do not grow.
+        is_inner = not isinstance(file, Path)
+        read = [m for m, parts in members if m.file_size <= _limit(parts[-1], is_inner)]
+        growth = sum(max(0, m.file_size - m.compress_size) for m in read)
+        if not 0 < len(members) <= files or growth > size:
+            limits = f"A zip must hold 1 to {files:,} files, and grow by at most {size:,} bytes."
             yield refused._replace(problem=limits)
             return
         answered = {parts[:-1] for _, parts in members if parts[-1] == "answers.txt"}
@@ -153,9 +166,10 @@ def _archive(file: Path | io.BytesIO, whole: Upload, files: int, size: int) -> I
             if _HANDED_OUT.fullmatch(parts[-1]) and parts[:-1] in answered:
                 continue
             upload = Upload("/".join([whole.source, *parts]), (*whole.parts, *parts))
-            upload = _member(archive, member, upload._replace(file=whole.file))
+            limit = _limit(parts[-1], is_inner)
+            upload = _member(archive, member, upload._replace(file=whole.file), limit)
             is_zip = upload.data and not upload.problem and parts[-1].lower().endswith(".zip")
-            if isinstance(file, Path) and is_zip:
+            if is_zip and not is_inner:
                 inner = io.BytesIO(upload.data)
                 yield from _archive(inner, upload, MAX_INNER_FILES, MAX_INNER_BYTES)
             else:
@@ -171,8 +185,10 @@ def _parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
     return tuple(re.split(r"[/\\]", member.filename))
 
 
-def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, upload: Upload) -> Upload:
-    limit, size = _limit(member.filename), member.file_size + 1
+def _member(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, upload: Upload, limit: int
+) -> Upload:
+    size = member.file_size + 1
     if member.file_size > limit:
         upload = upload._replace(problem=f"The file is larger than the limit of {limit:,} bytes.")
         size = HEAD_BYTES

@@ -74,7 +74,7 @@ class Download:
             if not kept:
                 raise self._error("Export again, with OrgDefinedId or Username.")
             return sorted(kept)
-        return sorted(set(self.identity.values()))
+        return sorted({i for kind, i in self.identity.items() if kind not in ("role", "section")})
 
     def column(self, names: Sequence[str]) -> Target:
         """`names` are what the assignment's column may be called."""
@@ -134,11 +134,18 @@ class Download:
                 known.append(("moodle", participants[student.id]))
             for kind, value in known:
                 index.setdefault(_key(kind, value), set()).add(position)
+        # A spreadsheet may have dropped the leading zeros, here or in the roster.
+        loose: dict[tuple[str, str], set[int]] = {}
+        for (kind, value), positions in index.items():
+            if value.isdigit():
+                loose.setdefault((kind, value.lstrip("0")), set()).update(positions)
         lines: dict[int, int] = {}
         for line, cells in self.body:
             fields = read_fields(cells, self.identity)
             keys = [_key(kind, fields[kind]) for kind in IDENTIFIERS if kind in fields]
             matches = [index[key] for key in keys if key in index]
+            bare = [(kind, value.lstrip("0")) for kind, value in keys]
+            matches = matches or [loose[key] for key in bare if key in loose]
             if not matches:
                 continue
             found = set.intersection(*matches)

@@ -15,7 +15,7 @@ from grader.files.writing import spreadsheet_text
 from grader.model.grade import Grade
 from grader.model.student import Student
 from grader.platforms.download import Download, NoColumn, Target, stated_maximum
-from grader.roster.owners import uploader_of
+from grader.roster.uploaders import uploader_in
 from grader.store.record import Record
 
 PLATFORMS = ("canvas", "moodle", "gradescope", "blackboard", "brightspace")
@@ -198,8 +198,8 @@ def _column(
                 points *= most / grade.max_score
                 scaled.add(f"from {grade.max_score:g} to the column's {most:g}")
             column.cells[student.id] = format_number(points, 2)
-            place = tuple(re.split(r"[/\\]", grade.attempt.source)) if grade.attempt else ()
-            if (uploader := uploader_of(place)) and uploader.platform == "moodle":
+            uploader = uploader_in(grade.attempt.source) if grade.attempt else None
+            if uploader and uploader.platform == "moodle":
                 column.participants[student.id] = uploader.number
         column.most = most or max(column.most, grade.max_score)
     for reason, students in left_out.items():

@@ -7,11 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from grader.model.student import Student
+from grader.roster.uploaders import Uploader, uploaders_of
 from grader.store.record import Record
 
-_CANVAS = re.compile(r"(\w*?)(_LATE)?_(\d+)_(?:\d+_.+\.\w+|text\.html|link\.html)")
-_MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_.*")
-_DATED = re.compile(r"20\d\d_[01]?\d_[0-3]?\d(\D.*)?")
 _SEPARATOR = re.compile(r"[-_ ]+")
 
 
@@ -20,26 +18,9 @@ class Claim(NamedTuple):
 
     student: Student | None
     note: str = ""
-    late: bool = False
-
-
-class Uploader(NamedTuple):
-    platform: str
-    name: str
-    number: str
-    late: bool = False
-
-
-def uploader_of(parts: tuple[str, ...]) -> Uploader | None:
-    """Only the outermost name counts, since the student chooses those within it."""
-    for part in parts:
-        part = unicodedata.normalize("NFC", part)
-        moodle, canvas = _MOODLE.fullmatch(part), _CANVAS.fullmatch(part)
-        if moodle and not (canvas and canvas.end(3) < moodle.end(2)):
-            return Uploader("moodle", moodle[1], moodle[2])
-        if canvas and not _DATED.fullmatch(part, canvas.start(3)):
-            return Uploader("canvas", canvas[1], canvas[3], bool(canvas[2]))
-    return None
+    uploader: Uploader | None = None
+    # The uploader is unknown, so only the file itself says whose it is.
+    on_trust: bool = False
 
 
 class Owners:
@@ -50,8 +31,9 @@ class Owners:
         """`typed` is the ID on the file's `student:` line."""
         named = self.by_id(typed)
         stem = parts[-1].rpartition(".")[0] or parts[-1]
-        if uploader := uploader_of(parts):
-            return self._of_upload(uploader, typed, named)._replace(late=uploader.late)
+        if readings := uploaders_of(parts):
+            uploader = next((u for u in readings if self._uploading(u)), readings[-1])
+            return self._of_upload(uploader, typed, named)._replace(uploader=uploader)
         if folder := self.of_folder(parts):
             # A folder may only seem to be someone's: section-b, or an assistant's on the roster.
             is_home = stem.lower().startswith("answers") or folder in map(self.by_id, parts[:-1])
@@ -74,9 +56,11 @@ class Owners:
                 return owner
         return None
 
-    def by_id(self, text: str) -> Student | None:
+    def by_id(self, text: str, kind: str = "") -> Student | None:
         text = unicodedata.normalize("NFC", text.strip())
         found = self.record.people.matching(text) if text else []
+        if kind == "moodle":  # its numbers are per assignment, so a stranger's are no one else's
+            return next((s for s in found if s.identifiers.get(kind) == text), None)
         if len(found) > 1:
             # An LMS's own number for one student may be the university's number for another.
             found = [s for s in found if text not in map(s.identifiers.get, ("canvas", "moodle"))]
@@ -93,20 +77,42 @@ class Owners:
         return f"{text[:80]} is not on the roster. Mend the ID, or add the student with generate."
 
     def _of_upload(self, uploader: Uploader, typed: str, named: Student | None) -> Claim:
-        platform, lms = uploader.platform, uploader.platform.title()
-        found = self.record.people.matching(uploader.number)
-        found = [s for s in found if s.identifiers.get(platform) == uploader.number]
-        # Canvas's numbers last, so a stranger to them is a stranger. Moodle's are per assignment.
-        numbered = not found and platform == "canvas" and self._has_canvas_numbers
-        if not found and not numbered:
-            found = self.by_name(uploader.name)
+        lms, found = uploader.platform.title(), self._uploading(uploader)
         if len(found) == 1:
             return _vouched(found[0], typed, named, f"{lms} says it is from")
-        who = f"{lms}'s uploader, {uploader.name} ({uploader.number}),"
-        if numbered or named is None:
+        who = f"{lms}'s uploader, {f'{uploader.name} ({uploader.number})'.strip()},"
+        if named is None or self._would_know(uploader) or (found and named not in found):
             says = f" The file says student: {typed[:80]}." * bool(typed)
             return Claim(None, f"{who} matches no one student on the roster.{says}")
-        return Claim(named, f"{who} could not be matched, so the file's own ID is taken on trust.")
+        trust = f"{who} could not be matched, so the file's own ID is taken on trust."
+        return Claim(named, trust, on_trust=True)
+
+    def _uploading(self, uploader: Uploader) -> list[Student]:
+        """The students who could be this uploader."""
+        platform, number = uploader.platform, uploader.number
+        if platform == "blackboard":
+            # The login follows the assignment's title, and either may hold underscores.
+            tails = (number[gap.end() :] for gap in re.finditer("_", number))
+            return [student for tail in tails if (student := self.by_id(tail))][:1]
+        found = self.record.people.matching(number)
+        found = [s for s in found if s.identifiers.get(platform) == number]
+        if found or self._would_know(uploader):
+            return found
+        found = self.by_name(uploader.name) if uploader.name else []
+        if platform == "brightspace" and len(found) != 1:
+            # Some sites put the login or the student number beside the name.
+            words = uploader.name.split(" " if " " in uploader.name else "_")
+            for word, name in ((words[0], words[1:]), (words[-1], words[:-1])):
+                student = self.by_id(word)
+                if student and (not word.isalpha() or student in self.by_name("".join(name))):
+                    return [student]
+        return found
+
+    def _would_know(self, uploader: Uploader) -> bool:
+        """Canvas's numbers and Blackboard's logins last. Moodle's numbers are per assignment."""
+        if uploader.platform == "canvas":
+            return uploader.number.isdigit() and "canvas" in self._common_identifiers
+        return uploader.platform == "blackboard" and "login" in self._common_identifiers
 
     def _in_name(self, name: str) -> Student | None:
         """The student in `jdoe`, or at the end of `cs540-hw3-jdoe`, but not 3 in `week-3`."""
@@ -128,8 +134,8 @@ class Owners:
         return {student.folder: student for student in self._students}
 
     @cached_property
-    def _has_canvas_numbers(self) -> bool:
-        return all("canvas" in student.identifiers for student in self._students)
+    def _common_identifiers(self) -> set[str]:
+        return {k for k in ("canvas", "login") if all(k in s.identifiers for s in self._students)}
 
     @cached_property
     def _loose(self) -> dict[str, list[Student]]:

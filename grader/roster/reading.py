@@ -3,11 +3,14 @@
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.errors import InputError
 from grader.files.tables import Row, read_table
 from grader.files.text import read_bytes
 from grader.model.student import Student
 from grader.roster.columns import IDENTIFIERS, find_header, read_fields
+from grader.roster.damage import damage_to, garbled_word, has_lost_letters
 
 MAX_FIELD_LENGTH = 200
 _HEADINGS = "Head a column with id, student number, username or email."
@@ -16,13 +19,16 @@ _STAFF = re.compile(
 )
 _NOT_PEOPLE = ("points possible", "student, test", "test student")
 _SUMMARY = re.compile(r"(?:grand )?totals?:?|averages?:?", re.IGNORECASE)
-# What a spreadsheet makes of a long number.
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_SAVE = "Save the roster as “CSV UTF-8” or as a workbook, from the original download."
 
 
 def read_roster(path: Path) -> list[Student]:
     """The students in the file's order. Staff and Canvas's test student are left out."""
-    rows = read_table(read_bytes(path), str(path))
+    data = read_bytes(path)
+    rows = read_table(data, str(path))
+    if word := garbled_word("\n".join(" ".join(cells) for _, cells in rows), data):
+        line = next(line for line, cells in rows if word in " ".join(cells))
+        raise InputError(f"“{word[:40]}” is garbled by the file's encoding. {_SAVE}", path, line)
     rows = [row for row in rows if not row[1][0].startswith("# ")] if _is_list(rows) else rows
     columns, header, body = _layout(rows, path)
     seen: dict[str, tuple[int, Student]] = {}
@@ -35,9 +41,12 @@ def read_roster(path: Path) -> list[Student]:
             raise InputError(f"This row has more cells than the header. {remedy}", path, line)
         student = _student(fields, path, line)
         first, earlier = seen.setdefault(student.id.casefold(), (line, student))
-        if earlier != student:
+        if replace(student, section=earlier.section) != earlier:
             clash = f"The ID {student.id} is also on line {first}, with other details."
             raise InputError(f"{clash} Give each student their own.", path, line)
+        # Someone in two sections may have a row for each.
+        if student.section and not earlier.is_in([student.section]):
+            earlier.section = ", ".join(filter(None, (earlier.section, student.section)))
     if not seen:
         raise InputError("The roster lists no students. Add a row for each.", path)
     return [student for _, student in seen.values()]
@@ -80,20 +89,22 @@ def _is_student(fields: dict[str, str]) -> bool:
 
 def _student(fields: dict[str, str], path: Path, line: int) -> Student:
     identifiers = {kind: fields[kind] for kind in IDENTIFIERS if kind in fields}
-    for text in fields.values():
-        if len(text) > MAX_FIELD_LENGTH:
+    for kind, text in fields.items():
+        if len(text) > MAX_FIELD_LENGTH and kind != "section":
             limit = f"A name or ID may have at most {MAX_FIELD_LENGTH} characters."
             raise InputError(f"{limit} Shorten “{text[:30]}…”.", path, line)
     if not identifiers:
         who = _name(fields) or "This row"
         raise InputError(f"{who} has no ID. Fill one in, or delete the row.", path, line)
+    if has_lost_letters(name := _name(fields)):
+        raise InputError(f"The name “{name}” has lost letters. {_SAVE}", path, line)
     for text in identifiers.values():
-        if _ROUNDED.fullmatch(text):
+        if damage := damage_to(text):
             remedy = "Download the roster again and use it without saving it."
-            raise InputError(f"A spreadsheet has rounded an ID to {text}. {remedy}", path, line)
+            raise InputError(f"A spreadsheet has {damage} {text}. {remedy}", path, line)
     chosen = next(iter(identifiers.values()))
     identifiers.pop("id", None)
-    return Student(chosen, _name(fields), identifiers)
+    return Student(chosen, name, identifiers, section=fields.get("section", ""))
 
 
 def _name(fields: dict[str, str]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
+PARTICIPANT = re.compile(r"([^\da-z]\D{2,}?) ?(\d+)")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _CLOCK = re.compile(r"\d[:.h時] ?\d\d")
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|\d/\d\d?/\d\d")
@@ -22,8 +22,10 @@ class Worksheet(NamedTuple):
 
 def find_worksheet(header: Sequence[str], body: Sequence[Sequence[str]]) -> Worksheet | None:
     """Moodle's order: participant, ..., grade, maximum, ..., time handed in, ..., time graded."""
-    found = [PARTICIPANT.fullmatch(cells[0]) for cells in body]
-    if not all(found) or len({match[1] for match in found if match}) != 1:
+    body = [cells for cells in body if cells != header]
+    if not all(PARTICIPANT.fullmatch(cells[0]) for cells in body):
+        return None
+    if len({cells[0].rstrip("0123456789") for cells in body}) != 1:
         return None
 
     def columns(test: Callable[[set[str]], bool]) -> list[int]:

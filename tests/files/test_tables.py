@@ -1,4 +1,5 @@
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -53,3 +54,47 @@ def test_a_workbook_gives_its_fullest_sheet_and_whole_numbers():
 def test_refusals_name_the_cause(data, message):
     with pytest.raises(InputError, match=message):
         read_table(data, "t")
+
+
+@pytest.mark.parametrize("place", ["AZ1048576", "XFD1000", "A600000"])
+def test_a_stray_cell_far_away_is_refused(place):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "1a"])
+    book.active[place] = "x"
+    book.save(data := io.BytesIO())
+    with pytest.raises(InputError, match="stray cell"):
+        read_table(data.getvalue(), "t")
+
+
+@pytest.mark.parametrize(("piece", "count"), [(b"a\n", 600_000), (b"a,", 11_000_000)])
+def test_too_many_rows_or_cells_are_refused(piece, count):
+    with pytest.raises(InputError, match="at most 500,000 rows"):
+        read_table(piece * count, "t")
+
+
+def test_empty_rows_to_the_foot_of_the_sheet_do_not_count():
+    assert read_table(b"id,1a\r\n" + b",\r\n" * 1_048_575, "t") == [(1, ["id", "1a"])]
+
+
+def open_document(gap_below, gap_beside):
+    cell = '<table:table-cell office:value-type="string"><text:p>x</text:p></table:table-cell>'
+    empty = f'<table:table-cell table:number-columns-repeated="{gap_beside}"/>'
+    gap = f'<table:table-row table:number-rows-repeated="{gap_below}">{empty}</table:table-row>'
+    foot = f'<table:table-row table:number-rows-repeated="1000000">{empty}</table:table-row>'
+    rows = f"<table:table-row>{cell}</table:table-row>{gap}<table:table-row>{empty}{cell}"
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr(
+            "content.xml",
+            '<office:spreadsheet xmlns:office="o" xmlns:table="t" xmlns:text="x">'
+            f'<table:table table:name="S">{rows}</table:table-row>{foot}</table:table>'
+            "</office:spreadsheet>",
+        )
+    return data.getvalue()
+
+
+def test_an_open_document_sheet_has_the_same_limit():
+    assert read_table(open_document(2, 1), "t") == [(1, ["x", ""]), (4, ["", "x"])]
+    with pytest.raises(InputError, match="stray cell"):
+        read_table(open_document(1_048_570, 51), "t")

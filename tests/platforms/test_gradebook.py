@@ -235,3 +235,8 @@ def test_quizzes_never_share_a_column(write_term, rosters):
         write_term("canvas", rosters / "canvas_gradebook.csv", names={"hw2": "HW3"})
     with pytest.raises(InputError, match="for one assignment"):
         write_term("moodle", rosters / "moodle_grading_worksheet.csv")
+
+
+def test_a_download_that_lost_its_leading_zeros_still_fits(write, tmp_path):
+    (tmp_path / "t.csv").write_text("ID number,HW3\n12345,-\n")
+    assert write("moodle", tmp_path / "t.csv", out_of=10)[0][1] == "12345,7.5"

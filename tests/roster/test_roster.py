@@ -71,3 +71,67 @@ def test_typed_lists(read, text):
 def test_refusals_name_the_line_and_cause(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("Иван Петров", "cp1251"),
+        ("Γιώργος", "cp1253"),
+        ("Jiří Dvořák", "cp1250"),
+        ("Michał Wójcik", "cp1250"),
+        ("Çağla Şükrü", "cp1254"),
+        ("王伟", "gbk"),
+        ("山田太郎", "shift_jis"),
+        ("José Müller", "mac_roman"),
+        ("Zoë Müller".encode().decode("cp1252"), "utf-8"),
+        ("Th? Lan Nguy?n", "cp1252"),
+    ],
+)
+def test_garbled_names_are_refused_with_the_remedy(tmp_path, names, encoding):
+    (tmp_path / "r.csv").write_bytes(f"id,name\n1,Ann\n2,{names}\n".encode(encoding))
+    with pytest.raises(InputError, match=r"CSV.{1,2}UTF-8"):
+        read_roster(tmp_path / "r.csv")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_western_names_are_kept(tmp_path, encoding):
+    names = ["Zoë Müller-García", "JOSÉ NÚÑEZ", "Søren Ærø", "Þórður", "João O’Brien", "D’Évry"]
+    text = "id,name\n" + "".join(f"{n},{name}\n" for n, name in enumerate(names))
+    (tmp_path / "r.csv").write_bytes(text.encode(encoding))
+    assert [student.name for student in read_roster(tmp_path / "r.csv")] == names
+
+
+@pytest.mark.parametrize(
+    "damaged", ["2E+11", "1234567890123450000", "20,475,560", "01-Mar", "2001-03-01", "#REF!"]
+)
+def test_an_id_that_a_spreadsheet_changed_is_refused(read, damaged):
+    with pytest.raises(InputError, match="line 2: A spreadsheet has"):
+        read(f"id;name\n{damaged};Ann\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "identifiers"),
+    [
+        (
+            "Efternamn,Förnamn,Användarnamn,Student-nr,A,T,HW [Poäng: 10 Resultat] |7\n"
+            "Lee,Ann,alee,17,,Ja,\n",
+            {"login": "alee", "number": "17"},
+        ),
+        (
+            "Tunniste,Koko nimi,Osoite,Tila,Arvosana,Enintään,Muutettavissa,Palautus,Arvioitu\n"
+            'Osallistuja 71,Ann Lee,ann@example.edu,Ei,,"10,00",Kyllä,-,-\n',
+            {"email": "ann@example.edu", "moodle": "71"},
+        ),
+        ("Имя,Фамилия,Почта\nAnn,Lee,ann@example.edu\n", {"email": "ann@example.edu"}),
+    ],
+)
+def test_platform_files_in_other_languages_go_by_their_layout(read, text, identifiers):
+    assert [(s.name, s.identifiers) for s in read(text)] == [("Ann Lee", identifiers)]
+
+
+def test_sections_and_groups_are_kept(read):
+    assert read_roster(SAMPLES / "canvas_gradebook.csv")[0].section == "Statics A"
+    assert read_roster(SAMPLES / "moodle_participants.csv")[0].section == "Group A"
+    [student] = read("id,Section\n1,Lab 2\n1,Lecture\n1,Lab 2\n")
+    assert (student.section, student.identifiers) == ("Lab 2, Lecture", {})
