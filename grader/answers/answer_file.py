@@ -1,15 +1,21 @@
 """The answer file: writes the blank one and reads it back, filled in."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
-from grader.answers.kinds import Kind
+from msgspec.structs import replace
+
+from grader.answers.kinds import Formulas, Kind
+from grader.answers.remarks import uncommented
 from grader.answers.spelling import fold
+from grader.answers.unreadable import Unreadable
 from grader.answers.wants import describe, described
 
 MAX_LINES = 20_000
+_MAX_REJOINED = 3000
 
 _HEAD = """\
 # Type each answer after its label and save this as plain text.
@@ -21,8 +27,9 @@ _LABEL = r"(?:q(?:uestion)? ?)?(\d{1,3}) ?[.\-]? ?\(?([a-z]{1,2})\)?"
 _ANSWER = re.compile(rf"(?:[-*] )?\**{_LABEL}\**(?: *[:=\t]\**|(?<=\))|\.(?!\d)| +|$)(.*)", re.I)
 _BARE_LABEL = re.compile(_LABEL, re.IGNORECASE)
 _WANTS = re.compile(r"# *(\d{1,3}[a-z]{1,2}) wants (.{1,50000})")
+_WORDS = re.compile(r"# *(\d{1,3}[a-z]{1,2}) knows the words: (.{1,500})")
 _QUOTED = re.compile(r"""(["'])(.{0,400}?)\1(?:\s+#.*)?""")
-_COMMENT = re.compile(r"(?:^|\s)#.*")
+_NUMBERS = re.compile(r"[\d\s.,;/()\[\]−+-]+")
 
 
 @dataclass
@@ -42,6 +49,17 @@ class AnswerFile:
     wants: dict[str, Kind] = field(default_factory=dict)
     # Lines that belong to no answer, by number.
     stray: dict[int, str] = field(default_factory=dict)
+
+
+@dataclass
+class _Block:
+    """A label and the lines that follow it, by number. Those after an empty line are `later`."""
+
+    label: str
+    line: int
+    rows: list[str]
+    later: dict[int, str] = field(default_factory=dict)
+    ended: bool = False
 
 
 def part_label(question: int, part: int) -> str:
@@ -72,49 +90,80 @@ def write_answer_file(
     lines = [_HEAD, f"quiz: {quiz}", f"student: {student}"]
     for label, kind in parts:
         text = (answers or {}).get(label, "").strip().replace("\n", "\n  ")
-        lines += ["", f"# {label} wants {describe(kind)}", f"{label}: {text}"]
+        lines += ["", f"# {label} wants {describe(kind)}"]
+        if kind.words:
+            lines.append(f"# {label} knows the words: {', '.join(kind.words)}")
+        lines.append(f"{label}: {text}")
     return "\n".join(lines) + "\n"
 
 
 def read_answer_file(text: str) -> AnswerFile:
     """Never fails: what it cannot place goes to `stray`."""
     sheet = AnswerFile()
-    found: list[tuple[str, int, list[str]]] = []
-    rows: list[str] | None = None
     lines = text.lstrip("\ufeff").splitlines()
     if len(lines) > MAX_LINES:
         sheet.stray[MAX_LINES + 1] = f"(a file may have at most {MAX_LINES:,} lines)"
         return sheet
-    for number, raw in enumerate(lines, 1):
-        line = raw.strip()
-        line = fold(line[:20]).lstrip() + line[20:]  # a label may be typed full-width
+    # A label may be typed full-width.
+    typed = [fold(raw.strip()[:20]).lstrip() + raw.strip()[20:] for raw in lines]
+    sheet.wants = _wants(typed)
+    starts = [_ANSWER.fullmatch(line) for line in typed]
+    firm = {_label(start) for start in starts if start and ":" in _punctuation(start)}
+    blocks: list[_Block] = []
+    block: _Block | None = None
+    for number, (raw, line, start) in enumerate(zip(lines, typed, starts, strict=True), 1):
         if line.startswith(("#", "```", "'''", "//")):
-            if (wants := _WANTS.fullmatch(line)) and (kind := described(wants[2].strip())):
-                sheet.wants[wants[1]] = kind
-        elif not line:
-            if rows and any(rows) and _closed(rows):
-                rows = None
+            continue
+        if not line:
+            if block and any(block.rows) and _closed(block.rows):
+                block.ended = True
         elif header := _HEADER.fullmatch(line):
-            name, typed = header[1].lower(), header[2]
-            # Folding keeps positions, and an ID on the roster may itself be full-width.
-            if name == "student" and typed:
-                typed = raw.strip()[-len(typed) :]
-            value, earlier = _header_value(typed), getattr(sheet, name)
-            if not earlier:
-                setattr(sheet, name, value)
-            elif value and value != earlier:
-                sheet.stray[number] = line[:200]
-            rows = None
-        elif (start := _ANSWER.fullmatch(line)) and _starts_answer(start, rows):
-            rows = [_uncommented(start[3])]
-            found.append((f"{int(start[1])}{start[2].lower()}", number, rows))
-        elif rows is not None:
-            rows.append(_uncommented(line))
-        else:
+            _note_header(sheet, header, raw, number)
+            block = None
+        elif start and (not block or block.ended or _starts_answer(start, block, firm, sheet)):
+            block = _Block(_label(start), number, [uncommented(_as_typed(start[3], raw))])
+            blocks.append(block)
+        elif block is None:
             sheet.stray[number] = line[:200]
-    for label, number, pieces in found:
-        _keep(sheet.answers, label, Answer("\n".join(pieces).strip(), number))
+        elif block.ended:
+            block.later[number] = line
+        else:
+            block.rows.append(uncommented(_as_typed(line, raw)))
+    for block in blocks:
+        answer = "\n".join(block.rows).strip()
+        whole = "\n".join([answer, *map(uncommented, block.later.values())])
+        if block.later and _goes_on(answer, whole, sheet.wants.get(block.label)):
+            answer = whole
+        else:
+            sheet.stray |= {number: line[:200] for number, line in block.later.items()}
+        _keep(sheet.answers, block.label, Answer(answer, block.line))
+    sheet.stray = dict(sorted(sheet.stray.items()))
     return sheet
+
+
+def _wants(lines: Iterable[str]) -> dict[str, Kind]:
+    kinds: dict[str, Kind] = {}
+    for line in lines:
+        if (wants := _WANTS.fullmatch(line)) and (kind := described(wants[2].strip())):
+            kinds[wants[1]] = kind
+        elif (words := _WORDS.fullmatch(line)) and words[1] in kinds:
+            kinds[words[1]] = replace(kinds[words[1]], words=tuple(words[2].split(", ")))
+    return kinds
+
+
+def _as_typed(ending: str, raw: str) -> str:
+    """The end of a line before it was folded, which keeps positions."""
+    return raw.strip()[-len(ending) :] if ending else ""
+
+
+def _note_header(sheet: AnswerFile, header: re.Match[str], raw: str, number: int) -> None:
+    name = header[1].lower()
+    typed = _as_typed(header[2], raw) if name == "student" else header[2]
+    value, earlier = _header_value(typed), getattr(sheet, name)
+    if not earlier:
+        setattr(sheet, name, value)
+    elif value and value != earlier:
+        sheet.stray[number] = header[0][:200]
 
 
 def two_answers(place: str) -> str:
@@ -123,11 +172,7 @@ def two_answers(place: str) -> str:
 
 def _header_value(text: str) -> str:
     quoted = _QUOTED.fullmatch(text.strip())
-    return quoted[2].strip() if quoted else _COMMENT.sub("", text).strip(" \t\"'")
-
-
-def _uncommented(text: str) -> str:
-    return (_COMMENT.sub("", text) if "#" in text else text).strip()
+    return quoted[2].strip() if quoted else uncommented(text).strip(" \t\"'")
 
 
 def _closed(rows: list[str]) -> bool:
@@ -136,11 +181,44 @@ def _closed(rows: list[str]) -> bool:
     return text.count("[") <= text.count("]")
 
 
-def _starts_answer(match: re.Match[str], rows: list[str] | None) -> bool:
-    """`2a: 5` and `2a 5` are labels. A line such as `2a + b` goes on with the answer above."""
-    if rows is None or match[0][match.end(2) : match.start(3)].strip(" "):
+def _label(start: re.Match[str]) -> str:
+    return f"{int(start[1])}{start[2].lower()}"
+
+
+def _punctuation(start: re.Match[str]) -> str:
+    return start[0][start.end(2) : start.start(3)].strip(" ")
+
+
+def _starts_answer(start: re.Match[str], above: _Block, firm: set[str], sheet: AnswerFile) -> bool:
+    """`2a: 5` and `2a 5` are labels. A line such as `2a + b` or `3m` goes on with a formula.
+
+    `firm` are the labels that stand somewhere in the file with a colon.
+    """
+    if _punctuation(start):
         return True
-    return match[2].lower() < "q" and not match[3].startswith(("+", "- ", "*", "/", "^", "("))
+    label, letters = _label(start), start[2].lower()
+    if letters >= "q" or start[3].startswith(("+", "- ", "*", "/", "^", "(")):
+        return False
+    if above.label in sheet.wants:
+        has_place = label in sheet.wants and label not in firm
+        return has_place or not isinstance(sheet.wants[above.label], Formulas)
+    follows = letters < "h" or above.label[-1] == chr(ord(letters[-1]) - 1)
+    return bool(start[3]) or (follows and label not in firm)
+
+
+def _goes_on(answer: str, whole: str, kind: Kind | None) -> bool:
+    """Whether the lines after an empty one complete the answer, as a matrix's further rows do."""
+    if kind is None:
+        widths = {len(row.replace(",", " ").split()) for row in whole.splitlines()}
+        return bool(_NUMBERS.fullmatch(whole)) and len(widths) == 1 and min(widths) > 1
+    return len(whole) < _MAX_REJOINED and _gaps(whole, kind) < _gaps(answer, kind)
+
+
+def _gaps(text: str, kind: Kind) -> float:
+    try:
+        return kind.gaps(kind.read(text))
+    except Unreadable:
+        return math.inf
 
 
 def _keep(answers: dict[str, Answer], label: str, answer: Answer) -> None:

@@ -2,25 +2,39 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
 
 from grader.answers import labelled, lists
-from grader.answers.numbers import read_number
+from grader.answers.numbers import EMPTY, read_number, read_value
+from grader.answers.remarks import first_reading, without_remarks
 from grader.answers.unreadable import MAX_MAGNITUDE, Unreadable, WrongSize
+from grader.answers.vocabulary import without_units
 
 MAX_ENTRIES = 1000
 
 _NUMBER = r"-?\d{1,15}(?:\.\d{1,20})?"
 _ROW = rf"\[{_NUMBER}(?:, {_NUMBER})*\]"
 _TIDY = re.compile(rf"{_ROW}|\[{_ROW}(?:, {_ROW})*\]", re.ASCII)
-_LINES = re.compile(r"[;\n]")
-_LINES_AND_COMMAS = re.compile(r"[;\n]|, ")
 _DECIMAL_COMMA = re.compile(r"\d,\d")
 _ZERO_AFTER_COMMA = re.compile(r"\d,0\d")
 _AND = re.compile(r"[,;]? and ")
 _BULLETS = re.compile(r"- [\d.,/]+(?:\n *- [\d.,/]+)+")
-_DIMENSIONS = re.compile(r"\d{1,15}(?: ?(?:[xX*]|\\times) ?\d{1,15})+")
+_BITS = re.compile(r"[01]+|[01]{4}(?: [01]{4})+")
+_BY = re.compile(
+    r"(?<=\d) ?(?:[xX*@]|\\times|-?by-?) ?(?=\d)|(?<=[a-z]) [x*] (?=\d)"
+    r"|,? (?:each of|each|of size|of|with) "
+)
+_ROW_ENDS = re.compile(r" / |\||(?<=[\])]) ?(?:->|→) ?(?=[\[(])")
+_LAST_ZERO = re.compile(r"(?<=\d)(?:[,;]? |\n)0([\])]?)$")
+_NOTES = re.compile(r" \((?:no (?:change|update)|unchanged|same)\)")
+_CELLS = re.compile(r"[;\n\t]|(?<!\d),|,(?!\d)")
+_ROWS = re.compile(r"[;\n]|(?<=\0), ?(?=\0+(?:,|$))")
+_OWN_NAME = re.compile(r"[^\W\d]|[\\∂(]")
+_LAST_LAYERS = re.compile(r"(?:out(?:put)?|dense|fc|linear|[ovay])(?![a-z])", re.IGNORECASE)
 _HEADINGS = re.compile(r"[,;\s]+")
 _MATLAB_SCALE = re.compile(r"(1\.0e[+-]\d\d) \* *\n")
 # These two match text whose brackets are masked.
@@ -32,38 +46,108 @@ _LISTED = re.compile(r"[;\t\n]|, |[\d.] +-?[\d.]|\[[^,]{1,40},|,[^,]{1,40},")
 _MAX_ARITHMETIC = 3000
 
 
-def read_array(
-    text: str, shape: tuple[int, ...], names: Sequence[str], whole: bool, plain: bool
-) -> tuple[float, ...]:
-    """The entries, row by row. Only the shape, which the sheet prints, guides the reading."""
-    size = math.prod(shape)
+class Wanted(NamedTuple):
+    """What the sheet says of an array, which is all that guides its reading."""
+
+    shape: tuple[int, ...]
+    names: Sequence[str]
+    whole: bool
+    plain: bool
+    table: bool
+    words: Sequence[str]
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    def __str__(self) -> str:
+        if len(self.shape) == 2:
+            return f"A matrix of {self.shape[0]} × {self.shape[1]} (rows × columns) is wanted"
+        return "1 entry is wanted" if self.size == 1 else f"{self.size} entries are wanted"
+
+
+def read_array(text: str, wanted: Wanted) -> tuple[float, ...]:
+    """The entries, row by row. One that was left empty is `EMPTY`."""
+    shape, size = wanted.shape, wanted.size
     if _TIDY.fullmatch(text):  # as the sheet saves it and NumPy prints it, which is most answers
         tidy = [row.split(",") for row in text.strip("[]").split("], [")]
         if [len(row) for row in tidy] == [shape[-1]] * (size // shape[-1]):
             return tuple([float(cell) for row in tidy for cell in row])
     if lists.has_far_more(text, size):
-        raise Unreadable(f"{_wanted(shape)}, and this has far more.")
+        raise Unreadable(f"{wanted}, and this has far more.")
+    if cells := _fit(lists.boxes(text), shape, False):
+        return _numbers(cells, wanted)
     text = lists.without_keywords(text).replace("$", "").strip()
-    if "and" in text and not any(" and " in name for name in names):
+    if "and" in text and not any(" and " in name for name in wanted.names):
         text = _AND.sub(", " if ";" not in text else "; ", text)
+    try:
+        return _read_list(text, wanted)
+    except Unreadable:
+        for read in _other_layouts(text, wanted):
+            with suppress(Unreadable):
+                return read()
+        raise
+
+
+def _other_layouts(text: str, wanted: Wanted) -> Iterator[Callable[[], tuple[float, ...]]]:
+    """Readings to try, in turn, of what is no plain list. Each must come to the wanted size."""
+    if len(text) > _MAX_ARITHMETIC:
+        return
+    if (gapped := lists.with_gaps(text)) != text:
+        yield partial(_read_list, gapped, wanted)
+    if (bare := without_units(text, wanted.words)) != text and bare.endswith(("]", ")")):
+        yield partial(_read_list, bare, wanted)
+    if wanted.whole and (sides := _BY.sub(", ", text)) != text:  # a shape: 7 by 13 by 13
+        yield partial(_read_list, sides, wanted)
+    if wanted.table and (terminal := _LAST_ZERO.search(text)):  # the terminal state's value
+        yield partial(_read_list, text[: terminal.start()] + terminal[1], wanted)
+    if (bare := _NOTES.sub("", text)) != text:
+        yield partial(_read_list, bare, wanted)
+    if (len(wanted.shape) == 2 or "|" in text) and _ROW_ENDS.search(text):
+        yield partial(_read_list, _ROW_ENDS.sub(";", text), wanted)
+    if re.search("[a-z=:]", text):
+        yield partial(_read_worked, gapped, wanted)
+
+
+def _read_list(text: str, wanted: Wanted) -> tuple[float, ...]:
+    names, size = wanted.names, wanted.size
     if len(names) > 1 and (cells := _under_heading(text, names)):
-        return _numbers(cells, whole, plain)
+        return _numbers(cells, wanted)
     text, transposed = lists.undress(labelled.without_title(text, names))
-    if size > 2 and len(text) == size and not text.strip("01"):  # a truth table as a bit string
-        return tuple(map(float, text))
-    if whole and _DIMENSIONS.fullmatch(text) and len(sides := re.findall(r"\d+", text)) == size:
-        return tuple(map(float, sides))
+    bits = text.replace(" ", "")
+    if size > 2 and len(bits) == size and _BITS.fullmatch(text):  # a truth table
+        return tuple(map(float, bits))
     if _BULLETS.fullmatch(text):
         raise Unreadable("Are these dashes minus signs? Write -1 with no space, or leave them out.")
-    if size > 1 and not plain and (scaled := _scaled(text)):
+    if size > 1 and not wanted.plain and (scaled := _scaled(text)):
         factor, text = scaled
         text, transposed_inside = lists.undress(text)
-        entries = _read_cells(text, transposed != transposed_inside, shape, names, whole, plain)
+        entries = _read_cells(text, transposed != transposed_inside, wanted)
         scale = read_number(factor)
-        if abs(scale) * max(map(abs, entries)) > MAX_MAGNITUDE:
+        if any(abs(scale * entry) > MAX_MAGNITUDE for entry in entries):
             raise Unreadable(f"Numbers may be at most {MAX_MAGNITUDE:g}.")
-        return tuple(scale * entry + 0.0 for entry in entries)
-    return _read_cells(text, transposed, shape, names, whole, plain)
+        return tuple(EMPTY if entry is EMPTY else scale * entry + 0.0 for entry in entries)
+    return _read_cells(text, transposed, wanted)
+
+
+def _read_worked(text: str, wanted: Wanted) -> tuple[float, ...]:
+    """`5, 24 - 21 = 3, x ≈ 0.5`, in which each entry is typed as it would be in its own box."""
+    text = lists.unwrap(text)
+    groups = [lists.unwrap(line) for line in lists.cut(text, _ROWS)]
+    rows = [lists.cut(line, _CELLS) for line in groups]
+    cells = _fit(rows, wanted.shape, False) or []
+    named = [bool(_OWN_NAME.match(cell)) and labelled.has_labels(cell) for cell in cells]
+    if not cells or named.count(True) > 1 or (any(named) and wanted.table):
+        raise Unreadable(f"{wanted}.")  # then the names say where each goes
+    items = [
+        next(labelled.assigned(cell)) if has_name else labelled.Item((), cell)
+        for cell, has_name in zip(cells, named, strict=True)
+    ]
+    if labelled.names_any(items, wanted.names):
+        cells = labelled.in_order(items, wanted.names)
+    elif labelled.names_any(labelled.worded(text), wanted.names):
+        raise Unreadable(f"{wanted}.")
+    return _numbers(cells, wanted)
 
 
 def _scaled(text: str) -> tuple[str, str] | None:
@@ -86,29 +170,21 @@ def _under_heading(text: str, names: Sequence[str]) -> list[str]:
         return []
     with suppress(Unreadable):
         labels = lists.cut(lists.undress(heading)[0], _HEADINGS)
-        order = labelled.in_order([(label, str(i)) for i, label in enumerate(labels)], names)
+        if len(labels) < len(names):
+            return []
         for rows in lists.readings(lists.undress(labelled.without_title(rest[0].strip()))[0]):
             if cells := _fit(rows, (len(labels),), False):
-                return [cells[int(place)] for place in order]
+                items = [labelled.Item((label,), x) for label, x in zip(labels, cells, strict=True)]
+                return labelled.in_order(items, names)
     return []
 
 
-def _read_cells(
-    text: str,
-    transposed: bool,
-    shape: tuple[int, ...],
-    names: Sequence[str],
-    whole: bool,
-    plain: bool,
-) -> tuple[float, ...]:
-    size = math.prod(shape)
+def _read_cells(text: str, transposed: bool, wanted: Wanted) -> tuple[float, ...]:
+    shape, size = wanted.shape, wanted.size
     if labelled.has_labels(text):
-        cells = _named_cells(text, names)
-        if len(cells) == size:
-            return _numbers(cells, whole, plain)
-        raise Unreadable(f"{_wanted(shape)}, and this has {len(cells)}.")
-    if len(names) > 1 and (cells := _named_columns(text, names)):
-        return _numbers(cells, whole, plain)
+        return _read_named(list(labelled.assigned(text)), wanted)
+    if len(wanted.names) > 1 and (entries := _read_worded(text, wanted)):
+        return entries
     usual: lists.Rows = []
     failure: Unreadable | None = None
     for rows in lists.readings(text):
@@ -117,23 +193,23 @@ def _read_cells(
             continue
         if fitting := _fit(rows, shape, transposed):
             try:
-                return _numbers(fitting, whole, plain)
+                return _numbers(fitting, wanted)
             except Unreadable as error:
                 failure = failure or error
     if failure:
         raise failure
     cells = [cell for row in usual for cell in row]
     if len(cells) == size and _splits_decimals(text, usual):
-        raise Unreadable(f"{_wanted(shape)}. Write decimals with a point, as in [1.5, 2].")
+        raise Unreadable(f"{wanted}. Write decimals with a point, as in [1.5, 2].")
     if len(cells) > MAX_ENTRIES:
-        raise Unreadable(f"{_wanted(shape)}, and this has {len(cells):,}.")
+        raise Unreadable(f"{wanted}, and this has {len(cells):,}.")
     found = f"{len(cells)}"
     if len(shape) == 2:
         found = "rows of " + ", ".join(str(len(row)) for row in usual[:12]) if usual else "none"
-    reason = f"{_wanted(shape)}, and this has {found}."
+    reason = f"{wanted}, and this has {found}."
     if len(cells) > size and _DECIMAL_COMMA.search(text):
         reason += " If a comma is a decimal comma, part the entries with semicolons: 1,5; 2."
-    raise WrongSize(reason, _numbers(cells, whole, plain))
+    raise WrongSize(reason, _numbers(cells, wanted))
 
 
 def _splits_decimals(text: str, rows: lists.Rows) -> bool:
@@ -142,12 +218,6 @@ def _splits_decimals(text: str, rows: lists.Rows) -> bool:
         return False
     ragged = ";" in text and len(set(map(len, rows))) > 1
     return ragged or bool(_ZERO_AFTER_COMMA.search(text))
-
-
-def _wanted(shape: tuple[int, ...]) -> str:
-    if len(shape) == 2:
-        return f"A matrix of {shape[0]} × {shape[1]} (rows × columns) is wanted"
-    return "1 entry is wanted" if shape == (1,) else f"{shape[0]} entries are wanted"
 
 
 def _fit(rows: lists.Rows, shape: tuple[int, ...], transposed: bool) -> list[str] | None:
@@ -164,40 +234,75 @@ def _fit(rows: lists.Rows, shape: tuple[int, ...], transposed: bool) -> list[str
     return [cell for row in zip(*rows, strict=True) for cell in row] if transposed else cells
 
 
-def _named_columns(text: str, names: Sequence[str]) -> list[str]:
-    """The values of `A 1, B 2`, or of a spreadsheet's column of names beside one of values."""
-    for separator in (_LINES, _LINES_AND_COMMAS):
-        rows = [row.rsplit(None, 1) for row in lists.cut(text, separator)]
-        if len(rows) == len(names) and all(len(row) == 2 for row in rows):
-            with suppress(Unreadable):
-                return labelled.in_order([(name.rstrip("→ "), x) for name, x in rows], names)
-    return []
+def _read_worded(text: str, wanted: Wanted) -> tuple[float, ...]:
+    """`A 1, B 2`, or a spreadsheet's column of names beside one of values."""
+    items = labelled.worded(text)
+    # Where the names are numbers, `1 2` is two values unless every name is there.
+    has_words = any(c.isalpha() for item in items for label in item.labels for c in label)
+    all_named = len(items) == wanted.size and all(item.labels for item in items)
+    if (has_words or all_named) and labelled.names_any(items, wanted.names):
+        try:
+            return _placed(items, wanted)
+        except Unreadable:
+            if has_words:
+                raise
+    return ()
 
 
-def _named_cells(text: str, names: Sequence[str]) -> list[str]:
-    given = list(labelled.pairs(text))
-    if len(given) < len(names):
-        given = labelled.by_state(given, names)
-    known = set(map(labelled.name_key, names))
-    numbered = labelled.counts_up([label for label, _ in given])
-    try:
-        return labelled.in_order(given, names)
-    except Unreadable:
-        # Names of the student's own, such as a1, a2, can only mean the order they count in.
-        if numbered and not any(labelled.name_key(label) in known for label, _ in given):
-            return [value for _, value in given]
-        if names:
-            raise
-        raise Unreadable("Give just the entries, in order, as in [1, 2, 3].") from None
+def _read_named(items: Sequence[labelled.Item], wanted: Wanted) -> tuple[float, ...]:
+    refusal = Unreadable("Give just the entries, in order, as in [1, 2, 3].")
+    if wanted.names:
+        try:
+            return _placed(items, wanted)
+        except Unreadable as error:
+            if labelled.names_any(items, wanted.names):
+                raise
+            refusal = error
+    # Names of the student's own, such as a1, a2 or h1, h2, out, can only mean their order.
+    labels = [item.labels[0] for item in items]
+    if not _are_in_order(labels):
+        raise refusal
+    if len(items) == wanted.size:
+        return _numbers([item.value for item in items], wanted)
+    return _read_cells("\n".join(f"[{item.value}]" for item in items), False, wanted)
 
 
-def _numbers(cells: list[str], whole: bool, plain: bool) -> tuple[float, ...]:
+def _are_in_order(labels: Sequence[str]) -> bool:
+    if any("col" in label.lower() for label in labels):
+        return False
+    if labelled.counts_up(labels) or len(set(labels)) == 1:
+        return True
+    first = list(takewhile(lambda label: not _LAST_LAYERS.match(label), labels))
+    last = labels[len(first) :]
+    if not first or not last or not all(map(_LAST_LAYERS.match, last)):
+        return False
+    is_word = len(first) == 1 and len(last[0]) > 1  # conv, dense
+    return (is_word or labelled.counts_up(first)) and (len(last) == 1 or labelled.counts_up(last))
+
+
+def _placed(items: Sequence[labelled.Item], wanted: Wanted) -> tuple[float, ...]:
+    entries = _numbers(labelled.in_order(items, wanted.names, wanted.table), wanted)
+    said = [entry for entry in entries if entry is not EMPTY]
+    named_all = not any(lists.is_gap(item.value) for item in items)
+    if "probability" in wanted.words and named_all and abs(sum(said) - 1) < 0.002:
+        return tuple(0.0 if entry is EMPTY else entry for entry in entries)
+    return entries
+
+
+def _numbers(cells: list[str], wanted: Wanted) -> tuple[float, ...]:
     if sum(len(cell) for cell in cells if cell.strip("0123456789.-")) > _MAX_ARITHMETIC:
         raise Unreadable(f"A list may hold at most {_MAX_ARITHMETIC:,} characters of arithmetic.")
+    if cells and all(map(lists.is_gap, cells)):
+        raise Unreadable(f"{wanted}, and none is filled in.")
     values = []
     for index, cell in enumerate(cells, 1):
         try:
-            values.append(read_number(cell.strip("\"'"), whole, plain))
+            values.append(EMPTY if lists.is_gap(cell) else _entry(cell, wanted))
         except Unreadable as error:
             raise Unreadable(f"Entry {index}: {error}") from None
     return tuple(values)
+
+
+def _entry(cell: str, wanted: Wanted) -> float:
+    read = partial(read_value, whole=wanted.whole, plain=wanted.plain, words=wanted.words)
+    return first_reading(read, without_remarks(cell))

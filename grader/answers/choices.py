@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from grader.answers import labelled, lists
+from grader.answers.spelling import final_value
 from grader.answers.unreadable import Unreadable
+from grader.answers.vocabulary import is_known
 
 _SYNONYMS = (
     ("up", "north", "↑", "⬆", "⇑", "^", "uparrow"),
@@ -17,21 +19,29 @@ _SYNONYMS = (
 _ALTERNATIVES = re.compile(r"/|\||&|\b(?:or|and)\b")
 _LIST = re.compile(r"[,;\n\t]")
 _WORDS = re.compile(r"[,;\s]+")
-_LEAD = re.compile(r"^(?:option|class|answer|action|go|move)\s+", re.IGNORECASE)
+_FILLERS = ("only", "just", "both", "alone", "go", "take")
+_ALL = re.compile(
+    r"(?:all|both|every(?:thing| one))(?: (?:of )?(?:them|these|the above|two|three|four|five))?"
+    r"(?:,? (?:except(?: for)?|but|apart from) (.+))?",
+    re.IGNORECASE,
+)
+_CLAIM = re.compile(r" (?:is|are|can)\b([a-z -]{0,60})$")
 _SENTENCE = re.compile(r"(yes|no)[,.:!]? +(?:it|they|there|this|the)\b(.{0,80})", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:not?|none|never|cannot)\b|n't\b", re.IGNORECASE)
+_REVERSAL = re.compile(r"\b(?:no|never|in|un|im|wrong|false|or|and|but|so|except)")
 _HEDGE = re.compile(r"\b(?:yes|or|but|if|unless|except|only|maybe|depends)\b", re.IGNORECASE)
 NONE = re.compile(
-    r"(?:none(?: of (?:them|these|the above))?|nothing|impossible|not possible|no|"
-    r"no solution|not (?:linearly )?separable|n/?a|∅|\{ ?\}|\[ ?\])\.?",
+    r"(?:(?:none|neither)(?: of (?:them|these|the above))?(?: exists?| is| are| can)?|nothing|"
+    r"impossible|not possible|no|(?:there is )?no (?:such \w+|solution)(?: exists)?|"
+    r"not (?:linearly )?separable|n/?a|∅|\{ ?\}|\[ ?\])\.?",
     re.IGNORECASE,
 )
 
 
-def read_option(text: str, options: Sequence[str]) -> str:
+def read_option(text: str, options: Sequence[str], words: Sequence[str] = ()) -> str:
     if text in options:
         return text
-    for spelling in (text, _LEAD.sub("", text.strip()), _yes_or_no(text)):
+    for spelling in (text, _without_fillers(text, options, words), _yes_or_no(text)):
         word = labelled.name_key(spelling).strip(".$\ufe0f")
         found = [option for option in options if labelled.name_key(option) == word]
         group = next((group for group in _SYNONYMS if word in group), ())
@@ -45,6 +55,19 @@ def read_option(text: str, options: Sequence[str]) -> str:
     raise Unreadable(f"“{text[:40]}” is not one of: {'; '.join(options)}.")
 
 
+def _without_fillers(text: str, options: Sequence[str], words: Sequence[str]) -> str:
+    """`only function B` is `B`."""
+    offered = " ".join(options).lower().split()
+
+    def is_filler(word: str) -> bool:
+        word = word.lower()
+        return word not in offered and (
+            word in _FILLERS or (word != "all" and is_known(word, words))
+        )
+
+    return " ".join(word for word in text.split(" ") if not is_filler(word))
+
+
 def _yes_or_no(text: str) -> str:
     """The first word of `Yes, it is` or `No, they are not`, where the rest says the same."""
     said = _SENTENCE.fullmatch(text)
@@ -55,20 +78,36 @@ def _yes_or_no(text: str) -> str:
     return text
 
 
-def read_options(text: str, options: Sequence[str]) -> tuple[str, ...]:
+def read_all_that_apply(text: str, options: Sequence[str], words: Sequence[str]) -> tuple[str, ...]:
+    if text in options:
+        return (text,)
+    if NONE.fullmatch(text):
+        return ()
+    every = _ALL.fullmatch(text.rstrip("."))
+    if every and (len(options) == 2 or not text.lower().startswith("both")):
+        left_out = read_options(every[1], options, words) if every[1] else ()
+        return tuple(option for option in options if option not in left_out)
+    text = final_value(text)
+    claim = _CLAIM.search(text)  # A and C are separable
+    if claim and not any(" " in option for option in options) and not _REVERSAL.search(claim[1]):
+        text = text[: claim.start()]
+    return read_options(text, options, words)
+
+
+def read_options(text: str, options: Sequence[str], words: Sequence[str] = ()) -> tuple[str, ...]:
     """One option or several, in the order of `options`."""
     try:
-        return (read_option(text, options),)
+        return (read_option(text, options, words),)
     except Unreadable:
-        pass
+        text = _without_fillers(text, options, words)
     text = _ALTERNATIVES.sub(",", text)
     if all(len(option) == 1 for option in options):
         text = re.sub(r"[()\[\]{}]", " ", text)
         if text.isalpha() and set(text.casefold()) <= set("".join(options).casefold()):
             text = " ".join(text)
     spaced = any(" " in option for option in options)
-    words = lists.cut(lists.unwrap(text), _LIST if spaced else _WORDS)
-    chosen = {read_option(word, options) for word in dict.fromkeys(words)}
+    typed = lists.cut(lists.unwrap(text), _LIST if spaced else _WORDS)
+    chosen = {read_option(word, options, words) for word in dict.fromkeys(typed)}
     if not chosen:
         raise Unreadable(f"Choose from: {'; '.join(options)}.")
     return tuple(option for option in options if option in chosen)
@@ -81,14 +120,21 @@ def read_policy(
         raise Unreadable(f"{len(states)} actions are wanted, and this has far more.")
     text = lists.unwrap(labelled.without_title(text.replace("$", ""), states))
     text = text.replace("\ufe0f", "")  # phones add this to an arrow
-    if "→" in text and not labelled.has_labels(text):
-        named = "|".join(map(re.escape, states))
-        text = re.sub(rf"(?<!\w)({named}) ?→ ?(?=[^\W\d]{{2}})", r"\1: ", text, flags=re.I)
+    named = "|".join(map(re.escape, states))
+    text = re.sub(rf",? and (?=(?:\S{{1,9}}\()?(?:{named})\b)", ", ", text)
+    if not labelled.has_labels(text):
+        text = re.sub(rf"(?<!\w)({named}) ?[→-] ?(?=[^\W\d]{{2}})", r"\1: ", text, flags=re.I)
+        text = re.sub(rf"\b(\w{{2,30}}) (?:in|at|for) ({named})(?!\w)", r"\2: \1", text, flags=re.I)
     if labelled.has_labels(text):
-        cells = labelled.in_order(list(labelled.pairs(text)), states)
+        cells = labelled.in_order(list(labelled.assigned(text)), states, spare=True)
     else:
         cells = _unlabelled(text, states)
-    return tuple(read_options(cell, actions) for cell in cells)
+    if all(map(lists.is_gap, cells)):
+        raise Unreadable(f"{len(states)} actions are wanted, and none is filled in.")
+    return tuple(
+        (lists.GAP,) if lists.is_gap(cell) and cell not in actions else read_options(cell, actions)
+        for cell in cells
+    )
 
 
 def _unlabelled(text: str, states: Sequence[str]) -> list[str]:
@@ -98,11 +144,17 @@ def _unlabelled(text: str, states: Sequence[str]) -> list[str]:
         if len(cells) == len(states):
             try:  # `A up, B left`
                 named = [cell.rpartition(" ") for cell in cells]
-                return labelled.in_order([(s.rstrip("→- "), a) for s, _, a in named], states)
+                return _by_state([(s.rstrip("→- "), a) for s, _, a in named], states)
             except Unreadable:
                 return cells
     if len(cells) == 2 * len(states):
-        return labelled.in_order(list(zip(cells[::2], cells[1::2], strict=True)), states)
+        return _by_state(list(zip(cells[::2], cells[1::2], strict=True)), states)
     if len(cells) == 1 and len(text) == len(states) and (text.isupper() or not text.isalpha()):
         return list(text)  # `↑→→` or `URR`
+    if len(cells := lists.cut(lists.with_gaps(text), _LIST)) == len(states):
+        return cells
     raise Unreadable(f"{len(states)} actions are wanted, one for each of: {'; '.join(states)}.")
+
+
+def _by_state(pairs: Sequence[tuple[str, str]], states: Sequence[str]) -> list[str]:
+    return labelled.in_order([labelled.Item((state,), action) for state, action in pairs], states)

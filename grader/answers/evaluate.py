@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from grader.answers.grammar import Tree
 
-_CONSTANTS = {"e": np.float64(math.e), "pi": np.float64(math.pi)}
+_CONSTANTS = {"e": np.float64(math.e), "pi": np.float64(math.pi), "?": np.float64(math.nan)}
 _ONE = np.array(1.0)
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,

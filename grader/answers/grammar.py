@@ -37,7 +37,7 @@ def parse(text: str, variables: tuple[str, ...] = (), trusted: bool = False) -> 
     room = 4 if trusted else 1
     check_length(text)
     text = fold(text).rstrip()
-    tokens = tokenize(text, vocabulary(variables), room * MAX_TOKENS)
+    tokens = tokenize(text, vocabulary(variables, trusted), room * MAX_TOKENS)
     parser = _Parser(text, tokens, room * MAX_DEPTH)
     tree = parser.sum()
     if parser.kind != "end":

@@ -4,7 +4,7 @@ import math
 import re
 
 from grader.answers import lists
-from grader.answers.numbers import read_number
+from grader.answers.numbers import read_value
 from grader.answers.spelling import final_value
 from grader.answers.unreadable import Unreadable
 
@@ -17,11 +17,20 @@ _SPELLINGS = (
     (re.compile(r"> ?=|\\ge(?:q|qslant)?(?![a-z])"), "≥"),
     (re.compile(r"\\lt(?![a-z])"), "<"),
     (re.compile(r"\\gt(?![a-z])"), ">"),
-    (re.compile(r"^[^\d<>≤≥(\[\]]{0,20}?(?:∈|\\in(?![a-z])|\bin\b|=|:)"), ""),
+    (re.compile(r"^\\?\{[^|:]{1,20}[|:](.*?)\\?\}$"), r"\1"),
+    (re.compile(r"^(?:(?:for|all|any|every|real|when) )+"), ""),
+    (re.compile(r"\b(?:greater|more|larger) than\b|\babove\b"), ">"),
+    (re.compile(r"\b(?:less|smaller) than\b|\bbelow\b"), "<"),
+    (re.compile(r"\bat least\b"), "≥"),
+    (re.compile(r"\bat most\b"), "≤"),
+    (re.compile(r"^(?!\d)[^<>≤≥(\[\]]{0,20}?(?:∈|\\in(?![a-z])|\bin\b|=|:)"), ""),
 )
 _INFINITY = re.compile(r"([+-]?) ?(?:∞|\\infty|inf(?:inity)?|oo)", re.IGNORECASE)
 _NAME = re.compile(r"\\?[^\W\d][\w{}]*|learning rate|step size")
-_SEPARATORS = (re.compile(";"), re.compile(r", "), re.compile(","))
+_SEPARATORS = (re.compile(";"), re.compile(r", "), re.compile(","), re.compile(" +"))
+_RESTATED = re.compile(
+    r"([^,]{1,80}[<>≤≥][^,]{1,80}?),? (?:i\.e\.,?|so|or) (?:\S+ (?:∈|in) )?([(\[].*)"
+)
 _HOW = "Write an interval as (0, 1], or as 0 < x <= 1."
 
 
@@ -29,6 +38,12 @@ def read_interval(text: str) -> Ends:
     for pattern, replacement in _SPELLINGS:
         text = pattern.sub(replacement, text)
     text = text.strip().rstrip(".")
+    if (both := _RESTATED.fullmatch(text)) and (ends := _ends(both[1])) == _ends(both[2]):
+        return ends
+    return _ends(text)
+
+
+def _ends(text: str) -> Ends:
     low, high, brackets = _inequalities(text) if re.search("[<>≤≥]", text) else _bracketed(text)
     if low > high:
         raise Unreadable("The lower end of the interval comes first.", text, 0)
@@ -39,7 +54,7 @@ def read_interval(text: str) -> Ends:
 def _end(text: str) -> float:
     text = final_value(text)
     infinity = _INFINITY.fullmatch(text)
-    return float(infinity[1] + "inf") if infinity else read_number(text)
+    return float(infinity[1] + "inf") if infinity else read_value(text)
 
 
 def _bracketed(text: str) -> Ends:

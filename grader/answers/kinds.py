@@ -5,20 +5,22 @@ only what the sheet may show, which is why a reading can never depend on the key
 """
 
 import math
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
 
 from grader.answers import choices, labelled, lists
-from grader.answers.arrays import read_array
+from grader.answers.arrays import Wanted, read_array
 from grader.answers.formula import Formula
 from grader.answers.grammar import Tree, parse
 from grader.answers.intervals import read_interval
 from grader.answers.notation import latex, plain
-from grader.answers.numbers import format_number, read_number
-from grader.answers.remarks import may_be_remark, without_remarks
+from grader.answers.numbers import format_number, read_value
+from grader.answers.remarks import first_reading, may_be_remark, uncommented, without_remarks
 from grader.answers.spelling import final_value, fold
 from grader.answers.unreadable import Unreadable, check_length
 
@@ -27,9 +29,14 @@ Entry = float | str | tuple[str, ...]
 Entries = tuple[Entry, ...]
 
 _MAX_FORMULAS_LENGTH = 2000
+_SQUARE = re.compile(r"(\d+) ?(?:[x×]|by) ?\1\b(?= ?[^\W\d]|$)")
 
 
-class _Kind(Struct, frozen=True, tag=True, omit_defaults=True):
+class _Kind(Struct, frozen=True, tag=True, omit_defaults=True, kw_only=True):
+    """`words` are those of the part's question that an answer may use: see `vocabulary`."""
+
+    words: tuple[str, ...] = ()
+
     @property
     def name(self) -> str:
         raise NotImplementedError
@@ -37,8 +44,15 @@ class _Kind(Struct, frozen=True, tag=True, omit_defaults=True):
     def read(self, text: str) -> Entries:
         """The entries of a typed answer, or `Unreadable`."""
         check_length(text)
+        if "wide" in self.words and (square := _SQUARE.match(text)):
+            text = square[1] + text[square.end() :]
         text = fold(text).strip()
-        return self._read(text if self._offers(text) else without_remarks(text))
+        if self._offers(text):
+            return self._read(text)
+        return self._read_loosely(without_remarks(text if "#" in text[:1] else uncommented(text)))
+
+    def _read_loosely(self, text: str) -> Entries:
+        return first_reading(self._read, text)
 
     def _offers(self, text: str) -> bool:
         """Whether `text` quotes an option, whose words are then no remark."""
@@ -76,6 +90,10 @@ class _Kind(Struct, frozen=True, tag=True, omit_defaults=True):
             return set(answer) <= set(key)
         return answer == key
 
+    def gaps(self, entries: Entries) -> int:
+        """How many entries were left empty: NaN among numbers, and `?` in other kinds."""
+        return sum(entry != entry or entry in (lists.GAP, (lists.GAP,)) for entry in entries)
+
     def guesses(self) -> list[Entries]:
         """Answers that take no thought."""
         return []
@@ -109,13 +127,10 @@ class Numeric(_Kind, frozen=True):
         if self.or_none and choices.NONE.fullmatch(text):
             return ()
         if not self.shape:
-            text = final_value(lists.without_keywords(text))
-            if "array" in text or "tensor" in text or "np." in text:
-                text = lists.undress(text)[0]
-            return (read_number(text.strip('"'), self.whole, self.plain),)
+            return (read_value(text, self.whole, self.plain, self.words),)
         names = self.names if len(self.shape) == 1 else ()
-        text = text.removesuffix(".")
-        return read_array(text, self.shape, names, self.whole, self.plain)
+        wanted = Wanted(self.shape, names, self.whole, self.plain, self.table, self.words)
+        return read_array(text.removesuffix("."), wanted)
 
     def write(self, entries: Entries) -> str:
         return self._layout(self.cells(entries))
@@ -172,7 +187,7 @@ class Choice(_Kind, frozen=True):
 
     def _read(self, text: str) -> Entries:
         text = text if self._offers(text) or text in self.options else final_value(text)
-        return (choices.read_options(text, self.options),)
+        return (choices.read_options(text, self.options, self.words),)
 
     def write(self, entries: Entries) -> str:
         return _options(entries[0])[0]
@@ -194,12 +209,7 @@ class Choices(_Kind, frozen=True):
         return "choices"
 
     def _read(self, text: str) -> Entries:
-        if text.casefold().rstrip(".") in ("all", "all of them", "all of the above"):
-            chosen = self.options
-        elif choices.NONE.fullmatch(text) and text not in self.options:
-            chosen = ()
-        else:
-            chosen = choices.read_options(final_value(text), self.options)
+        chosen = choices.read_all_that_apply(text, self.options, self.words)
         return tuple(float(option in chosen) for option in self.options)
 
     def write(self, entries: Entries) -> str:
@@ -289,20 +299,34 @@ class Formulas(_Kind, frozen=True):
     def names(self) -> tuple[str, ...]:
         return tuple(name for name, _ in self.variables + self.where)
 
+    def _read_loosely(self, text: str) -> Entries:
+        return self._read(text)  # what looks like an aside may be a factor with a slip in it
+
     def _read(self, text: str) -> Entries:
         if self.size is None:
             return (self._entry(text),)
         if len(text) > _MAX_FORMULAS_LENGTH:
             raise Unreadable(f"A list may have at most {_MAX_FORMULAS_LENGTH:,} characters.")
-        text, _ = lists.undress(labelled.without_title(text.rstrip(".")))
-        cells = lists.formula_cells(text, self.size)
-        labels = [cell.partition("=")[0] for cell in cells if "=" in cell]
+        cells = [cell for row in lists.boxes(text) for cell in row]
+        if len(cells) != self.size:
+            cells = self._in_order(lists.formula_cells(labelled.without_title(text), self.size))
+        if all(map(lists.is_gap, cells)):
+            raise Unreadable(f"{self.size} formulas are wanted, and none is filled in.")
+        return tuple(lists.GAP if lists.is_gap(cell) else self._entry(cell) for cell in cells)
+
+    def _in_order(self, cells: list[str]) -> list[str]:
+        """A gradient's labels, as in `df/dy = x, df/dx = y`, say which entry is which."""
+        labels = [cell.partition("=")[0].strip() for cell in cells if "=" in cell]
         if any(labelled.counts_up([after, before]) for before, after in pairwise(labels)):
             raise Unreadable("Give the formulas in order, first to last.")
-        return tuple(map(self._entry, cells))
+        if len(labels) == len(cells) == len(self.names):
+            items = [labelled.Item((a,), cell) for a, cell in zip(labels, cells, strict=True)]
+            with suppress(Unreadable):
+                return labelled.in_order(items, self.names)
+        return cells
 
     def _entry(self, text: str) -> str:
-        entry = plain(parse(final_value(text), self.names))
+        entry = plain(parse(final_value(without_remarks(text)), self.names))
         known_tree(entry, self.names)  # written out in full it may pass the limits: refuse it now
         return entry
 
@@ -318,6 +342,8 @@ class Formulas(_Kind, frozen=True):
         return text if self.size is None else rf"\left[ {text} \right]"
 
     def _agree(self, answer: Entry, key: Entry, tolerance: float) -> bool:
+        if lists.GAP in (answer, key):
+            return False
         if answer == key:
             return True
         formula = _formula(str(key), self.variables, self.where)

@@ -1,12 +1,14 @@
-"""Reads entries that carry their names: `A: 1, B: 2`, `Q(A, left) = 3`, a pasted dict."""
+"""Reads entries that carry their names: `A: 1, B: 2`, `Q(A, left) = 3`, `7 channels`, a dict."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from grader.answers.lists import cut, mask, readings, unwrap
+from grader.answers.lists import GAP, cut, mask, readings, undress, unwrap
 from grader.answers.spelling import bare_name
 from grader.answers.unreadable import Unreadable
+from grader.answers.vocabulary import synonyms
 
 _ASSIGNS = re.compile(r"=>|->|↦|[:=]")
 _BETWEEN = re.compile(r"[;\n\t]|,(?!\d+ *(?:[,;\n\t]|$))|(?<!\d),")
@@ -15,6 +17,21 @@ _SPACED_PAIR = re.compile(r"\S*[^\s+*/^-]( +)[^\s+*/^-]\S*")
 _NUMBER_AND_LABEL = re.compile(r"-?\d+,\d+(,? +)[^\W\d][^\s,;]*")
 _SLOPE = re.compile(r"(?:[d∂] ?\w{1,5} ?/ ?)?[d∂] ?(\w{1,20})")
 _NOISE = re.compile(r"[\s\"'()\[\]]|(?<![^\s(,])\+(?=\d)")
+_ITEMS = re.compile(r"[;\n]|(?<!\d),|,(?!\d)")
+_VALUE_FIRST = re.compile(r"([-+]?[\d.][\d.,/%]*) +(?:for |in )?(\(?[^\W\d][^+*]{0,40})")
+_TITLED = re.compile(r"^(?:\w{1,20} )?[A-Z] (?=\[[^\[\]]*\]$)")
+_ONE_VALUE = re.compile(r"[^\s,;(\[][^\s,;]*|-?\d+,\d+")
+_SEVERAL = re.compile(r"[/&]|, ")
+_OTHERS = re.compile(r"(?:all|the|each|every)*(?:others?|rest|else|otherwise)(?:states|actions)?")
+_REST = re.compile(r"(.{1,100})[,;] ((?:all |the )?(?:others|rest|else)) (\S+)")
+_NOTHING = re.compile(r"0(?:[.,]0*)?|-|none|n/a|exit|stop|end|terminal|\?", re.IGNORECASE)
+
+
+class Item(NamedTuple):
+    """`A: left = 1` has two labels, as has `A = 1 + 1 = 2`, whose second is working."""
+
+    labels: tuple[str, ...]
+    value: str
 
 
 def name_key(name: str) -> str:
@@ -26,21 +43,26 @@ def has_labels(text: str) -> bool:
     return bool(_ASSIGNS.search(mask(text)))
 
 
-def pairs(text: str) -> Iterator[tuple[str, str]]:
-    """Each label with its value. The labels of nested dicts are joined."""
+def assigned(text: str) -> Iterator[Item]:
+    """The items of `A = 1, B: 2`. Those within a nested dict take its label too."""
     pieces = cut(text, _ASSIGNS)
     if len(pieces) != len(_ASSIGNS.findall(mask(text))) + 1:
-        raise Unreadable("Each name needs one value, as in A: 1, B: 2.", text, 0)
-    label = pieces[0]
+        if not text.rstrip().endswith(("=", ":")) or len(pieces) < 2:
+            raise Unreadable("Each name needs one value, as in A: 1, B: 2.", text, 0)
+        pieces.append(GAP)
+    labels: tuple[str, ...] = (pieces[0],)
     for index, piece in enumerate(pieces[1:], 2):
         value, following = (piece, "") if index == len(pieces) else _value_and_label(piece)
-        if not value:  # working, as in `A = 1 + 0.5 = 1.5`
+        if not value:
+            labels += (following,)
             continue
         if value.startswith("{") and has_labels(unwrap(value)):
-            yield from ((f"{label}, {inner}", x) for inner, x in pairs(unwrap(value)))
+            yield from (Item(labels + inner, x) for inner, x in assigned(unwrap(value)))
+        elif rest := _REST.fullmatch(value):
+            yield from (Item(labels, rest[1]), Item((rest[2],), rest[3]))
         else:
-            yield label, value
-        label = following
+            yield Item(labels, value)
+        labels = (following,)
 
 
 def _value_and_label(piece: str) -> tuple[str, str]:
@@ -48,28 +70,155 @@ def _value_and_label(piece: str) -> tuple[str, str]:
     if spaced := _NUMBER_AND_LABEL.fullmatch(masked):
         return piece[: spaced.start(1)], piece[spaced.end(1) :]
     if between := re.search(r"[;\n\t]", masked) or _BETWEEN.search(masked):
-        return piece[: between.start()].strip(" ,"), piece[between.end() :].strip()
+        return piece[: between.start()].strip(" ,") or GAP, piece[between.end() :].strip()
     if spaced := _SPACED_PAIR.fullmatch(masked):
         return piece[: spaced.start(1)], piece[spaced.end(1) :]
     return "", piece
 
 
-def in_order(given: Sequence[tuple[str, str]], names: Sequence[str]) -> list[str]:
-    """The values of `given`, put in the order of `names`."""
-    places: dict[str, int | None] = {}
-    for index, name in enumerate(names):
-        places[name_key(name)] = None if name_key(name) in places else index
-    places |= {name: index for index, name in enumerate(names) if places[name_key(name)] is None}
-    values: dict[int, str] = {}
-    for label, value in given:
-        place = next((places[s] for s in _spellings(label) if places.get(s) is not None), None)
-        if place is None:
-            raise Unreadable(f"“{label[:40]}” is not one of: {'; '.join(names)}.")
-        if values.setdefault(place, value) != value:
+def worded(text: str) -> list[Item]:
+    """The items of `A 1, B 2` or `7 channels, 13, 13`, in which no sign marks a label."""
+    items = []
+    for piece in cut(text, _ITEMS):
+        last = len(mask(piece).rsplit(None, 1)[-1])
+        label, value = [piece[:-last]] if last < len(piece) else [], piece[-last:]
+        if first := _VALUE_FIRST.fullmatch(piece):
+            label, value = [first[2]], first[1]
+        items.append(Item(tuple(name.rstrip("→- \t") for name in label), value))
+    return items
+
+
+class _Names:
+    """Finds the entries that a label stands for."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.keys = [name_key(name) for name in names]
+        self.places = {other: i for i, key in enumerate(self.keys) for other in synonyms(key)}
+        for index, (name, key) in enumerate(zip(names, self.keys, strict=True)):
+            self.places[key if self.keys.count(key) == 1 else name] = index
+        # The entries (A, left) and (A, right) make up the row A; w10 and w11, the row w1.
+        self.rows: dict[str, list[int]] = {}
+        for index, (name, key) in enumerate(zip(names, self.keys, strict=True)):
+            row = name_key(name.rpartition(",")[0]) or (key[:-1] if key[-1:].isdigit() else "")
+            self.rows.setdefault(row, []).append(index)
+        self.rows.pop("", None)
+        if "w" in self.rows:
+            self.rows["weights"] = self.rows["w"]
+
+    def entry(self, label: str) -> int | None:
+        return next((self.places[s] for s in _spellings(label) if s in self.places), None)
+
+    def entries(self, labels: Sequence[str], row: str) -> list[int]:
+        """One or, as in `A = B = 1` and `up/down: 1`, several."""
+        found = []
+        for label in labels:
+            spellings = (label, f"{row}, {label}", re.sub("[-/]", ",", label))
+            places = [place for s in spellings if (place := self.entry(s)) is not None][:1]
+            several = [] if places else [self.entry(name) for name in _SEVERAL.split(label)]
+            found += places if None in several else places + [p for p in several if p is not None]
+        return found
+
+    def has_working(self, item: Item) -> bool:
+        return any(self.entry(label) is None for label in item.labels[1:])
+
+    def unframed(self, labels: Sequence[str]) -> list[int]:
+        """The places of labels that dress the names alike: `v_x, v_y` or `P(A|s), P(B|s)`."""
+        first, *rest = map(name_key, labels)
+        for key in self.keys if rest else ():
+            for found in re.finditer(re.escape(key), first[:60]):
+                before, after = first[: found.start()], first[found.end() :]
+                framed = {before + name + after: i for i, name in enumerate(self.keys)}
+                places = [framed.get(label, -1) for label in (first, *rest)]
+                if -1 not in places and len(set(places)) == len(places):
+                    return places
+        return []
+
+
+def in_order(items: Sequence[Item], names: Sequence[str], spare: bool = False) -> list[str]:
+    """A cell for each of `names`. Values with no label fill the places left; the rest are gaps.
+
+    With `spare`, a name that is not wanted may be added with no value, as in `V(T) = 0`.
+    """
+    known = _Names(names)
+    firsts = [item.labels[0] if item.labels else "" for item in items]
+    if len(items) == len(names) and all(map(_spells, firsts, known.keys)):
+        return [item.value for item in items]
+    cells: dict[int, str] = {}
+    # What `A = B = 1` says of B, unless B has an item of its own and this was only working.
+    shared: dict[int, str] = {}
+    rows: list[tuple[list[int], str]] = []
+    unknown: list[Item] = []
+    loose, others, row = [], GAP, ""
+
+    def put(place: int, value: str) -> None:
+        if cells.setdefault(place, value) != value:
             raise Unreadable(f"{names[place]} is given twice.")
-    if missing := [name for index, name in enumerate(names) if index not in values]:
-        raise Unreadable(f"{len(names)} entries are wanted. Missing: {'; '.join(missing)}.")
-    return [values[index] for index in range(len(names))]
+
+    for item in items:
+        labels, value = item
+        first_word = labels[0].split()[0] if labels and labels[0].strip() else ""
+        row = next((r for r in (*labels, first_word) if name_key(r) in known.rows), row)
+        if not labels:
+            loose.append(value)
+        elif places := known.entries(labels, row):
+            put(places[0], value)
+            shared |= dict.fromkeys(places[1:], value)
+        elif labels[-1] == row and name_key(row) in known.rows:
+            inner = worded(value)
+            by_name = [i for i in inner if i.labels and i.labels[0][:1].isalpha()]
+            places = [place for i in by_name for place in known.entries(i.labels, row)]
+            if len(places) == len(inner):  # A: left 1, right 2
+                for place, named in zip(places, inner, strict=True):
+                    put(place, named.value)
+            else:
+                rows.append((known.rows[name_key(row)], value))
+        elif _OTHERS.fullmatch(name_key(labels[0])):
+            others = value
+        else:
+            unknown.append(item)
+
+    framed = known.unframed([item.labels[0] for item in unknown]) if unknown else []
+    if not framed and spare:
+        valued = [item for item in unknown if not _NOTHING.fullmatch(item.value)]
+        framed = known.unframed([item.labels[0] for item in valued]) if valued else []
+        # Were a name still missing, the one that is not known might be a slip for it.
+        if len(shared | cells) + len(framed) + sum(len(places) for places, _ in rows) >= len(names):
+            unknown = valued
+    if unknown and not framed:
+        raise Unreadable(f"“{unknown[0].labels[0][:40]}” is not one of: {'; '.join(names)}.")
+    for place, item in zip(framed, unknown, strict=True):
+        put(place, item.value)
+    for places, value in rows:
+        open_places = [place for place in places if place not in cells]
+        for place, cell in zip(open_places, spread(value, len(open_places)), strict=True):
+            put(place, cell)
+    cells = shared | cells
+    left = [index for index in range(len(names)) if index not in cells]
+    if loose and len(loose) != len(left):
+        raise Unreadable(f"{len(names)} entries are wanted, one for each of: {'; '.join(names)}.")
+    if left and not loose and others == GAP and any(map(known.has_working, items)):
+        # What passed for working may be the missing entry, run together with another.
+        missing = "; ".join(names[index] for index in left)
+        raise Unreadable(f"{len(names)} entries are wanted. Missing: {missing}.")
+    cells |= zip(left, loose, strict=False)
+    return [cells.get(index, others) for index in range(len(names))]
+
+
+def spread(value: str, size: int) -> list[str]:
+    """The `size` cells of a value that is itself a list."""
+    for rows in readings(undress(value)[0]):
+        if len(cells := [cell for row in rows for cell in row]) == size:
+            return cells
+    raise Unreadable(f"{size} entries are wanted in “{value[:40]}”.")
+
+
+def names_any(items: Sequence[Item], names: Sequence[str]) -> bool:
+    known = _Names(names)
+    return any(known.entries(item.labels, "") for item in items)
+
+
+def _spells(label: str, key: str) -> bool:
+    return key in _spellings(label)
 
 
 def _spellings(label: str) -> Iterator[str]:
@@ -83,19 +232,6 @@ def _spellings(label: str) -> Iterator[str]:
         yield name_key(slope[1])
 
 
-def by_state(given: Sequence[tuple[str, str]], names: Sequence[str]) -> list[tuple[str, str]]:
-    """Spreads each row such as `A: 1, 2` over the names (A, left) and (A, right)."""
-    rows: dict[str, list[str]] = {}
-    for name in names:
-        rows.setdefault(name_key(name.rpartition(",")[0]), []).append(name)
-    spread: list[tuple[str, str]] = []
-    for label, value in given:
-        row = rows.get(name_key(label), [])
-        cells = next((r[0] for r in readings(unwrap(value)) if r and len(r[0]) == len(row)), None)
-        spread += zip(row, cells, strict=True) if cells else [(label, value)]
-    return spread
-
-
 def counts_up(labels: Sequence[str]) -> bool:
     """Whether a student's own names, such as a1 and a2, are numbered in rising order."""
     indices = [[int(digits[:9]) for digits in re.findall(r"\d+", label)] for label in labels]
@@ -106,12 +242,13 @@ def without_title(text: str, names: Sequence[str] = ()) -> str:
     """`text` without a leading `name =` that stands for the whole list."""
     signs = list(_ASSIGNS.finditer(mask(text)))
     if not signs:
-        return text
+        return _TITLED.sub("", text)
     first, rest = signs[0], text[signs[0].end() :].strip()
     if len(signs) == 1:
-        known = len(names) > 1 and name_key(text[: first.start()]) in map(name_key, names)
-        return text if known and len(cut(rest, _BETWEEN)) == 1 and " " not in rest else rest
+        title = text[: first.start()]
+        known = len(names) > 1 and _Names(names).entry(title) is not None
+        return text if known and _ONE_VALUE.fullmatch(rest) else rest
     # `w = w - g = [1, 2]` is working; `A = 1, B = 2` is a table.
     last = text[signs[-1].end() :].strip()
     middle = mask(text[first.end() : signs[-1].start()])
-    return last if last[:1] in "[(" and not _BETWEEN.search(middle) else text
+    return last if last.startswith(("[", "(")) and not _BETWEEN.search(middle) else text

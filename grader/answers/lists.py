@@ -7,6 +7,9 @@ from grader.answers.unreadable import MAX_DEPTH, Unreadable
 
 Rows = list[list[str]]
 
+# An entry that was left empty.
+GAP = "?"
+
 _DRESSING = re.compile(
     r"\b(?:np\.|numpy\.|torch\.)?(?:array|matrix|Matrix|tensor|vector)(?=\s*[(\[])|^c(?=\()"
     r"|\b(?:np|numpy)\.(?:float|int)\d+(?=\()|\$|(?<!\\)\\[\[\]()]"
@@ -35,6 +38,17 @@ _CUTS = {
     "commas": re.compile(r"[,\t]"),
     "spaced commas": re.compile(r"(?<!\d),|,(?!\d)|\t"),
 }
+_GAP_MARK = re.compile(r"\?*|_+|-+|n/a|blank|idk", re.IGNORECASE)
+_BETWEEN_SEPARATORS = re.compile(
+    r"(?:^|(?<=[,;\[(\n])) *(?=[,;])|(?<=,) *(?=[\])\n]|$)|(?<=\t)(?=\t)"
+)
+# A box is quoted as in CSV. Sheets issued by version 0.1 wrap it as +(...).
+_BOX = (
+    r'"(?:[^"]|"")*+"|\?|[-+]?[\d.](?:[\d.eE+-]|,\d)*+'
+    r"|\+\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
+)
+_BOXES = rf"\[(?:{_BOX})(?:, (?:{_BOX}))*+\]"
+_BOXED = re.compile(rf"{_BOXES}|\[{_BOXES}(?:, {_BOXES})*+\]")
 _MASK = "\0"
 _MARKS = (*"([{\n\t;,=:&", "\\\\", " and ")
 _SPARE_MARKS = 1000
@@ -43,6 +57,30 @@ _SPARE_MARKS = 1000
 def has_far_more(text: str, size: int) -> bool:
     """Whether `text` has too many pieces to hold `size` entries. Cutting it up would be slow."""
     return sum(map(text.count, _MARKS)) > _SPARE_MARKS + 8 * size
+
+
+def is_gap(cell: str) -> bool:
+    return bool(_GAP_MARK.fullmatch(cell))
+
+
+def with_gaps(text: str) -> str:
+    """`10,10,,9` as `10,10,?,9`."""
+    return _BETWEEN_SEPARATORS.sub(GAP, text)
+
+
+def boxes(text: str) -> Rows:
+    """The rows of what a page's boxes were saved as, where some box holds more than a number."""
+    if not _BOXED.fullmatch(text) or not ('"' in text or "+(" in text):
+        return []
+    rows: Rows = [[]]
+    for found in re.finditer(rf"{_BOX}|\], \[", text):
+        if found[0] == "], [":
+            rows.append([])
+        elif found[0].startswith('"'):
+            rows[-1].append(found[0][1:-1].replace('""', '"').strip())
+        else:
+            rows[-1].append(found[0][2:-1] if found[0].startswith("+(") else found[0])
+    return rows
 
 
 def without_keywords(text: str) -> str:
@@ -89,12 +127,16 @@ def readings(text: str) -> Iterator[Rows]:
 
 
 def formula_cells(text: str, size: int) -> list[str]:
-    """The `size` formulas of an undressed list. A space may be a product, so it parts none."""
-    for style in ("commas", "spaced commas"):
-        cells = [cell for line in cut(text, _CUTS["rows"]) for cell in cut(line, _CUTS[style])]
-        if len(cells) == size:
-            return cells
-    raise Unreadable(f"{size} formulas are wanted, with commas between; this has {len(cells)}.")
+    """The `size` formulas of a list. A space may be a product, so it parts none."""
+    text, counts = text.rstrip("."), []
+    for spelling in (text, with_gaps(text), re.sub(r",? and ", ", ", text)):
+        lines = cut(undress(spelling)[0], _CUTS["rows"])
+        for style in ("commas", "spaced commas"):
+            cells = [cell for line in lines for cell in cut(line, _CUTS[style])]
+            if len(cells) == size:
+                return cells
+            counts.append(len(cells))
+    raise Unreadable(f"{size} formulas are wanted, with commas between; this has {counts[1]}.")
 
 
 def cut(text: str, separator: re.Pattern[str]) -> list[str]:

@@ -2,24 +2,25 @@
 
 import math
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
+from grader.answers import lists
 from grader.answers.evaluate import value_at
 from grader.answers.grammar import Tree, parse
+from grader.answers.spelling import final_value
 from grader.answers.unreadable import MAX_MAGNITUDE, Unreadable
+from grader.answers.vocabulary import without_bound, without_units
+
+# An entry left empty. It is always this one object, so that tuples that hold it compare equal.
+EMPTY = math.nan
 
 _DECIMAL = re.compile(r"[+-]?(?:\d{1,30}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d)?", re.ASCII)
 # Forms in which a mark can only be a thousands separator.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{3}){2,}|(?:,\d{3})+\.\d+|(?:'\d{3})+)")
-_GROUPED_BY_SPACES = re.compile(r"[+-]?[1-9]\d{0,2}(?: \d{3})+[.,]\d+")
+_GROUPED_BY_SPACES = re.compile(r"[+-]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
 _GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:\.\d{3}){2,}|(?:\.\d{3})+,\d+)")
 _GROUPED_WHOLE = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,|\{,\}| |\\,|_|\.(?!000$))\d{3})+")
-_UNIT = re.compile(
-    r"(?<=\d) (?:(?:trainable |learnable )?param(?:eter)?s?|weights?|bias(?:es)?|steps?|sweeps?"
-    r"|updates?|epochs?|iterations?|units?|neurons?|layers?|outputs?|pixels?|px|mistakes?|errors?"
-    r"|multiplications?|states?|policies|moves?|nats|total)$",
-    re.IGNORECASE,
-)
 # Arithmetic to the grammar, but seldom meant as that.
 _TWO_READINGS = (
     (re.compile(r"\d\.\(\d+\)$"), "Write a recurring decimal as a fraction, or round it."),
@@ -30,14 +31,25 @@ _TWO_READINGS = (
     (re.compile(r"^-?[\d.,/]+[\n\t]\s*[+-][\d.,/]+$"), "One value is wanted here, not a list."),
     (re.compile(r"(?<![\d.,])\d+ ?\\[dt]?frac ?\{?\d+\}?\{?\d\d?\}?$"), "Write a + or a * here."),
 )
-_WITH_ASIDE = re.compile(r"(-?[\d.,/]{1,40}%?) +\((-?[\d.,/]{1,40}%?)\)")
+_WITH_ASIDE = re.compile(r"(-?[\d.,/]{1,40}%?) +\((.{1,400})\)")
+_WHOLE_SUM = re.compile(r"\d+ \(\d+ ?[+-] ?\d+\)")
+
+
+def read_value(
+    text: str, whole: bool = False, plain: bool = False, words: Sequence[str] = ()
+) -> float:
+    """One number with its name, working and units: a whole answer, or one entry of a list."""
+    if _DECIMAL.fullmatch(text) and not whole:
+        return float(text)
+    text = final_value(without_bound(lists.without_keywords(text), words))
+    if "array" in text or "tensor" in text or "np." in text:
+        text = lists.undress(text)[0]
+    return read_number(without_units(text.strip("\"'"), words), whole, plain)
 
 
 def read_number(text: str, whole: bool = False, plain: bool = False) -> float:
     """The value of a number or, unless `plain`, of arithmetic. `whole` allows `79,510`."""
-    text = text.strip()
-    if text[-1:].isalpha():
-        text = _UNIT.sub("", text)
+    text = _without_restatement(text.strip(), plain)
     if whole and _GROUPED_WHOLE.fullmatch(text):
         text = re.sub(r"[^\d+-]", "", text)
     if _DECIMAL.fullmatch(text):
@@ -62,10 +74,35 @@ def _refuse_two_readings(text: str) -> None:
     for pattern, remedy in _TWO_READINGS:
         if found := pattern.search(text):
             raise Unreadable(remedy, text, found.start())
-    if aside := _WITH_ASIDE.fullmatch(text):  # `0.73 (0.7311)` is no product
-        first, second = (value_at(parse(number), {}) for number in aside.groups())
-        if aside[1] != aside[2] and math.isclose(first, second, rel_tol=0.1, abs_tol=0.005):
-            raise Unreadable("Give one value, or write * for a product.", text, aside.start(2))
+
+
+def _without_restatement(text: str, plain: bool) -> str:
+    """`0.667 (2/3)` says one value twice, and the more exact is kept. `2 (3 + 4)` is a product."""
+    aside = _WITH_ASIDE.fullmatch(text)
+    if not aside:
+        return text
+    head, tail = aside[1], aside[2].strip()
+    if tail.replace(" ", "") in (head, f"1-{head}"):  # a square, or the sigmoid's slope
+        return text
+    try:
+        trees = parse(head), parse(tail)
+    except Unreadable:
+        return text
+    first, second = (value_at(tree, {}) for tree in trees)
+    rounded = [side for side in (head, tail) if _DECIMAL.fullmatch(side) and "." in side]
+    decimals = min((len(side.partition(".")[2]) for side in rounded), default=12)
+    near = math.isclose(first, second, rel_tol=0.1, abs_tol=0.005)
+    # `4 (3 + 1)` is as likely the 16 weights of four units as it is 4.
+    if (
+        near
+        and abs(first - second) <= 0.500001 * 10.0**-decimals
+        and not _WHOLE_SUM.fullmatch(text)
+    ):
+        coarser = head in rounded and len(head.partition(".")[2]) == decimals
+        return tail if coarser and (not plain or _is_plain(trees[1])) else head
+    if math.isclose(first, second) or (near and _is_plain(trees[1])):
+        raise Unreadable("Give one value, or write * for a product.", text, aside.start(2))
+    return text
 
 
 def _is_plain(tree: Tree) -> bool:
@@ -98,7 +135,7 @@ def terminates(value: float, decimals: int) -> bool:
 def format_number(value: float, decimals: int | None = None) -> str:
     """`value` in full, or rounded to `decimals`; trailing zeros only where it was rounded."""
     if not math.isfinite(value):
-        return str(value)
+        return lists.GAP if math.isnan(value) else str(value)
     if value == int(value):
         return str(int(value))
     if decimals is not None and not terminates(value, decimals):

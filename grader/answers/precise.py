@@ -82,6 +82,8 @@ class Referee:
             result = self.values[tree[1]]
         elif kind == "number":
             result = mp.from_str("0" + tree[1], bits)
+        elif tree[1] == "?":
+            raise ZeroDivisionError
         elif kind == "constant":
             result = mp.mpf_e(bits) if tree[1] == "e" else mp.mpf_pi(bits)
         else:

@@ -4,19 +4,26 @@ Only phrases that cannot change a value are dropped. `3 million` stays, and is r
 """
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeVar
 
 from grader.answers.unreadable import Unreadable
 
-_WORDY = re.compile(r"[A-Za-z]{2}(?![A-Za-z(_{])|\.p|boxed|^['\"*`]|[…✓✔]|\.\.\.")
+T = TypeVar("T")
+
+_WORDY = re.compile(r"[A-Za-z]{2}(?![A-Za-z(_{])|\.[pg]|boxed|^['\"*`]|[…✓✔]|\.\.\.")
 _LEAD_IN = re.compile(
     r"(?:(?:(?:the|my) )?(?:final )?(?:answer|ans|result)(?: is\b:?|:)|i (?:get|got|think)\b"
     r"|it(?: is|'s)\b|(?:therefore|thus|hence|about|around|roughly|approximately|approx)\b[.,]?"
-    r"|ca\.)\s*",
+    r"|ca\.|e\.g\.[,:]?|for example[,:]?)\s*",
     re.IGNORECASE,
 )
 _REASON = re.compile(r"(?<=[\s(,])(?:because|since|using|by the|from the|see)\s", re.IGNORECASE)
 _GOES_ON = re.compile(r"\n|=>|[⇒∴]|\b(?:so|then|therefore|thus|hence|but|gives?|get)\b", re.I)
-_CONDITION = re.compile(r"\b(where|when|with|if|for|at|given) \S{1,20} ?=", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"\b(where|when|with|if|for|at|given) \S{1,20} ?(?<![<>=!])=(?!=)", re.IGNORECASE
+)
 _PLACES = r"(?:\d\d?|one|two|three|four) ?(?:d\.? ?p|s\.? ?f|decimals?(?: places?)?|sig\.? figs?)"
 _NOTE = (
     rf"(?:rounded(?: to {_PLACES})?|to {_PLACES}|approx(?:imately)?|exact(?:ly)?|i think"
@@ -29,10 +36,50 @@ _TRAILER = re.compile(
     re.IGNORECASE,
 )
 _TRAILER_LENGTH = 50
+_MAX_PARAPHRASED = 500
 _ELLIPSIS = re.compile(r"(?<=\.\d)(\d{0,40})(?:\.\.\.|…|\\l?dots)")
 _WRAPPED = re.compile(
     r"\$*\\boxed\{(.*)\}\$*\.?|\*\*([^*].*)\*\*|['`]([^'`]*)['`]|\"([^\"]*)\"", re.S
 )
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+_ASIDE = re.compile(
+    r"(?<=\S) +\(((?:[^()]|\([^()]*\)){1,200})\)\.?$|(?<=[\])\d]),? for ([\w ]{1,30})$"
+)
+_PROSE = re.compile(r"[^\W\d]{3}(?![\w(])|=|^[A-Z]$")
+_CHANGES_VALUE = re.compile(
+    r"\b(?:or|not|hundred|thousand|[mb]illion|percent|per cent|negative|minus|squared|times|half"
+    r"|last|order|revers|transpos|column|flip)",
+    re.IGNORECASE,
+)
+_VERB = re.compile(r" (?:is|are|has|have|equals|becomes|predicts)(?: about| approximately)?:? ")
+
+
+def uncommented(text: str) -> str:
+    return (_COMMENT.sub("", text) if "#" in text else text).strip()
+
+
+def first_reading(read: Callable[[str], T], text: str) -> T:
+    """`read(text)`, or else the reading of a paraphrase. A refusal quotes what was typed."""
+    try:
+        return read(text)
+    except Unreadable:
+        for other in _paraphrases(text):
+            with suppress(Unreadable):
+                return read(other)
+        raise
+
+
+def _paraphrases(text: str) -> Iterator[str]:
+    """What to try where `text` has no reading: `the loss is 2 (by softmax)` is `the loss = 2`."""
+    if len(text) > _MAX_PARAPHRASED:
+        return
+    aside = _ASIDE.search(text)
+    said = aside[aside.lastindex or 0] if aside else ""
+    if aside and _PROSE.search(said) and not _CHANGES_VALUE.search(said):
+        text = text[: aside.start()]
+        yield text
+    if _VERB.search(text) and not _CHANGES_VALUE.search(text):
+        yield _VERB.sub(" = ", text)
 
 
 def without_remarks(text: str) -> str:

@@ -79,7 +79,7 @@ _BEFORE_DIGITS = ("ln", "sqrt", *_CIRCULAR)
 class Vocabulary:
     """The names that an answer may use."""
 
-    def __init__(self, variables: tuple[str, ...]) -> None:
+    def __init__(self, variables: tuple[str, ...], trusted: bool = False) -> None:
         self.variables = variables
         self.exact = {"e": ("constant", "e"), "pi": ("constant", "pi")}
         self.exact |= {bare_name(name): ("variable", name) for name in variables}
@@ -96,6 +96,8 @@ class Vocabulary:
         functions = {name: meaning for name, meaning in self.any_case.items() if name[0] != "a"}
         self.ready = _READY | functions | self.exact
         self.ready |= {name: ("variable", name) for name in variables}
+        if trusted:  # a formula that was left empty, or a case that none covers
+            self.ready["?"] = ("constant", "?")
         self.hatted = any(name.endswith("hat") for name in lowered)
 
     def split(self, word: str) -> list[tuple[str, str]] | None:

@@ -17,6 +17,7 @@ from grader.exercise.mistakes import is_finite, slipped_steps
 from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.replay import Replay
 from grader.exercise.tolerance import EXACT, tolerances
+from grader.exercise.words import with_words
 from grader.exercise.work import Rounding, Step, Work
 
 MAX_DRAWS = 500
@@ -100,7 +101,7 @@ def solved_parts(replay: Replay, plain: Work, request: Request) -> tuple[Part, .
 
     parts = []
     for name, step in asked.items():
-        kind = step.kind
+        kind = with_words(step.kind, replay.exercise.path, name)
         if isinstance(kind, Numeric | Interval) and _is_measured(step) and not exact:
             kind = structs.replace(kind, decimals=decimals)
         if isinstance(kind, Numeric) and request.plain_numbers:

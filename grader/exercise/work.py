@@ -158,7 +158,7 @@ class Work:
         """Entry `index` of the coming step `name`, for when its later entries build on it."""
         self.roundable = True
         if self._from_student and (handed := self._handed.get(name)):
-            return cast(float, handed[index])
+            return cast(float, handed[index]) if handed[index] == handed[index] else value
         return round_half_away(value, self._decimals) if self._rounding else value
 
     def count(self, name: str, value: T, *, names: Sequence[str] = (), weight: float = 1) -> T:
@@ -209,7 +209,12 @@ class Work:
         kind = Numeric(
             shape or own_shape, names=tuple(names), columns=tuple(columns), or_none=bool(shape)
         )
-        return self._other(name, Step(kind, entries, weight=weight, judge=judge))
+
+        def judge_whole(design: Any) -> str | None:
+            has_gap = design is not None and np.isnan(design).any()
+            return "Every entry is needed to try this out." if has_gap else judge(design)
+
+        return self._other(name, Step(kind, entries, weight=weight, judge=judge_whole))
 
     def choice(
         self, name: str, right: str | Iterable[str], options: Sequence[str], *, weight: float = 1
@@ -321,6 +326,8 @@ class Work:
         handed = self._handed.get(name)
         if handed is not None and len(handed) != len(step.entries):
             handed = None
+        elif handed is not None and step.kind.gaps(handed):  # go on as if they were not asked
+            handed = tuple(x if x == x else y for x, y in zip(handed, step.entries, strict=True))
         if self._nudge is not None and not cast(Numeric, step.kind).whole:
             handed = self._nudged(handed or step.entries, step.entries)
         elif handed is None:

@@ -106,6 +106,8 @@ def _read(label: str, answer: Answer, kind: Kind | None, described: bool) -> Rea
         text += " that line back from your blank answers.txt."
         return Reading(label, answer.line, "unreadable" if described else "unchecked", text)
     try:
-        return Reading(label, answer.line, "read", kind.echo(kind.read(answer.text)))
+        entries = kind.read(answer.text)
     except Unreadable as error:
         return Reading(label, answer.line, "unreadable", str(error))
+    note = " (each ? is an empty entry, which counts as wrong)" if kind.gaps(entries) else ""
+    return Reading(label, answer.line, "read", kind.echo(entries) + note)

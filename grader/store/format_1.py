@@ -9,7 +9,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
+from grader.exercise.bank import exercise_ids, load_exercise
+from grader.exercise.words import with_words
 from grader.model.events import Acceptance, Event, Extension, Override, Release, Submission, Undo
 from grader.model.quiz import Quiz, offset_name
 from grader.model.staff import OWNER
@@ -17,6 +20,7 @@ from grader.policy.lateness import charge, days_late, is_priced
 from grader.store import layout
 from grader.store.database import Database
 from grader.store.own_files import OwnFiles
+from grader.store.papers import StoredPaper
 from grader.store.record import Record, store_quiz
 from grader.store.schema import TABLES
 
@@ -64,8 +68,22 @@ def _copy_class(record: Record, settings: dict[str, str]) -> None:
         " SELECT ?, student, 1, data FROM old_variants ORDER BY rowid",
         record.quiz.id,
     )
+    for paper in record.papers:
+        _add_words(db, paper)
     for name, answers in db.rows("SELECT student, answers FROM old_drafts"):
         record.drafts.store(name, 1, msgspec.json.decode(answers), now)
+
+
+def _add_words(db: Database, paper: StoredPaper) -> None:
+    """The bank's parts gain the words of their questions, which format 1 did not store."""
+    variants = paper.variants()
+    for index, variant in enumerate(variants):
+        if variant.exercise in exercise_ids():
+            module = load_exercise(variant.exercise).path
+            parts = [replace(p, kind=with_words(p.kind, module, p.step)) for p in variant.parts]
+            variants[index] = replace(variant, parts=tuple(parts))
+    data = paper.with_variants(variants).data
+    db.run("UPDATE papers SET variants = ? WHERE id = ?", data, paper.id)
 
 
 def _copy_settings(record: Record, settings: dict[str, str]) -> None:

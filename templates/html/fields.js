@@ -2,15 +2,12 @@
 (() => {
   "use strict";
   const EMPTY = "?";
-  const NUMBER = /^[-+]?[\d.]+(?:,\d[\d.]*)*(?:e[-+]?\d+)?$/i;
+  const NUMBER = /^[-+]?[\d.]+(?:e[-+]?\d+)?$/i;
 
-  // One box must be read as one entry. Brackets keep spaces and commas from parting it, the plus
-  // keeps the brackets from being taken for a row, and an empty box holds its place.
-  function guard(text, shape) {
+  // One box is one entry, whatever it holds: quotes keep it together, as they do in CSV.
+  function guard(text) {
     if (!text) return EMPTY;
-    const safe = shape === "formulas" ? !/[,;\t]/.test(text) && text[0] !== "(" && text[0] !== "["
-      : NUMBER.test(text);
-    return safe ? text : `+(${text})`;
+    return NUMBER.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
   }
 
   function join(boxes, shape) {
@@ -24,21 +21,15 @@
     if (shape === "policy") {
       return all.map((cell) => `${cell.dataset.state} = ${cell.value || EMPTY}`).join("; ");
     }
-    const list = (row) => `[${row.map((cell) => guard(cell.value.trim(), shape)).join(", ")}]`;
+    const list = (row) => `[${row.map((cell) => guard(cell.value.trim())).join(", ")}]`;
     if (shape !== "matrix") return list(all);
     const rows = [...boxes.querySelectorAll("tr")].map(cells).filter((row) => row.length);
     return `[${rows.map(list).join(", ")}]`;
   }
 
   function entries(text) {
-    const found = [""];
-    let depth = 0;
-    for (const [piece] of text.matchAll(/, |[^]/g)) {
-      depth += (piece === "(") - (piece === ")");
-      if (depth || !["[", "]", ", "].includes(piece)) found[found.length - 1] += piece;
-      else if (piece === ", ") found.push("");
-    }
-    return found.map((entry) => (entry === EMPTY ? "" : entry.replace(/^\+\((.*)\)$/, "$1")));
+    return [...text.matchAll(/"((?:[^"]|"")*)"|[^[\], ]+/g)].map(
+      ([entry, quoted]) => quoted?.replaceAll('""', '"') ?? (entry === EMPTY ? "" : entry));
   }
 
   // Whether the boxes now say exactly what `text` does.
@@ -48,7 +39,8 @@
     const values = none?.checked ? [] : shape === "policy"
       ? text.split("; ").map((pair) => pair.split(" = ").pop()) : entries(text);
     boxes.querySelectorAll(".cell").forEach((cell, index) => {
-      if (shape.startsWith("choice")) cell.checked = values.includes(cell.value);
+      if (shape === "choice") cell.checked = text === cell.value;
+      else if (shape === "choices") cell.checked = `, ${text}, `.includes(`, ${cell.value}, `);
       else cell.value = values[index] ?? "";
     });
     return join(boxes, shape) === text;
@@ -86,6 +78,16 @@
       answer.value = join(boxes, shape);
       answer.dispatchEvent(new Event("input", { bubbles: true }));
     });
+    // A radio button has no way of its own to be unchosen.
+    const clear = boxes.querySelector(".clear");
+    const offerClear = () => clear && (clear.hidden = !answer.value);
+    clear?.addEventListener("click", () => {
+      fill(boxes, shape, "");
+      boxes.dispatchEvent(new Event("input"));
+      boxes.querySelector(".cell").focus();
+    });
+    for (const event of ["input", "restore"]) answer.addEventListener(event, offerClear);
+    offerClear();
     // A script that sets the text fires `restore` on it.
     answer.addEventListener("restore", refresh);
     refresh();

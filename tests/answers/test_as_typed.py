@@ -84,7 +84,11 @@ READINGS = [
     (NUMBER, (1000.5,), "1 000,5¦1\u202f000.5"),
     (FORMULA, ("b*step(a - 0)",), "b I(a>0)¦b*1_{a>0}¦b\\mathbb{1}_{a > 0}¦b·I[a>0]"),
     (LETTERS, (1, 1, 1), "All.¦abc¦A B C"),
-    (POLICY, (("up",), ("right",)), "A→up, B→right¦A → up; B → right¦A - up, B - right¦⬆️➡️¦⬆️ ➡️"),
+    (
+        POLICY,
+        (("up",), ("right",)),
+        "A→up, B→right¦A: up and B: right¦A → up; B → right¦A - up, B - right¦⬆️➡️¦⬆️ ➡️",
+    ),
     (
         POLICY,
         (("up",), ("right",)),
@@ -100,7 +104,7 @@ REFUSALS = [
     (YES_NO, "No, it is¦Yes, it is not¦Yes, it is, or no"),
     (
         NUMBER,
-        "0.73 (0.7311)¦0.5 (1/2)¦0.25 (25%)¦1.5 e-3¦1.5e -3¦1.5 x 10-3¦0.5 +- 0.01¦0.5 ± 0.01",
+        "0.73 (0.75)¦12 (3+9)¦1.5 e-3¦1.5e -3¦1.5 x 10-3¦0.5 +- 0.01¦0.5 ± 0.01",
     ),
     (
         NUMBER,
@@ -113,13 +117,13 @@ REFUSALS = [
         "- 0.5\n- 0.3¦[1, 2] or [3, 4]¦[1, 2] with x = [3, 4]¦1e99*[1e99, 1]¦[1, 2]/0¦1, ..., 2",
     ),
     (Numeric((2,), plain=True), "0.5*[2, 4]"),
-    (WEIGHTS, "w0 = 1, w0 = 2, w1 = 3¦w = (1, 2), b = 3"),
+    (WEIGHTS, "w0 = 1, w0 = 2, w1 = 3¦w = (1, 2), c = 3"),
     (FORMULA, "a:b¦a : 2"),
     (NUMBER, "ln(4):2¦0.(3)¦[1,2]"),
     (VECTOR, "1,5; 2¦0,05, 1"),
     (PAIR, "(1)" * 3000),
     (YES_NO, "not yes¦maybe¦yes if x = no"),
-    (POLICY, "A: up¦A: up, A: down¦up up up"),
+    (POLICY, "A: go up B: go down¦A: up, A: down¦up up up"),
     (Interval(), "x < 0 or x > 1¦between 0 and 1¦(0,0,5)¦(1, 0)¦0 < |x| < 1"),
     (FORMULA, "a(1-a) where a = b¦a(1-a), a = 2b¦a.5¦(a-b).2¦Σ(ab)¦log2a¦a2¦a += b¦a_(2)"),
     (FORMULA, "max(" + "a," * 200 + "b)¦" + "a/b " * 160),

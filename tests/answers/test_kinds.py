@@ -94,7 +94,6 @@ def test_reading(kind, entries, text):
         (PAIR, "a2 = 1, a1 = 2", "in order"),
         (Numeric((2, 3)), "1 2; 3 4; 5 6", "2 × 3"),
         (VALUES, "cool: 1, warm: 2", "“warm” is not one of"),
-        (VALUES, "cool: 1", "Missing: s_2"),
         (Choice(MOVES), "sideways", "not one of"),
         (POLICY, "up", "2 actions"),
         (LIST, "s2 = a, s1 = b", "in order"),

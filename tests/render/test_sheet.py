@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from grader.answers.answer_file import read_answer_file, write_answer_file
 from grader.answers.kinds import Choice, Choices, Formulas, Numeric, Policy
+from grader.answers.numbers import EMPTY
 from grader.answers.unreadable import Unreadable, WrongSize
 from grader.grading.grades import grade_student
 from grader.issuing.generate import generate
@@ -95,11 +96,15 @@ def test_each_box_is_one_entry(page, make_paper, tmp_path):
         (square, ["1,5", "2", "3 -1", "4,5"], (1.5, 2, 2, 4.5)),
         (formulas, ["2 x", "max(x, 1)"], ("2*x", "max(x, 1)")),
         (formulas, ["(x)", "(x+1)(x)"], ("x", "(x + 1)*x")),
-        (pair, ["1,5", ""], None),
+        (pair, ["3 045", "24-21 = 3"], (3045, 3)),
+        (pair, ["x = -0.5", "≈0.25"], (-0.5, 0.25)),
+        (pair, ['"1"', "[2]"], (1, 2)),
+        (pair, ["1,5", ""], (1.5, EMPTY)),
         (pair, ["1 2", ""], None),
         (pair, ["1; 2", "3"], None),
-        (square, ["1", "", "3,5", "4"], None),
+        (square, ["1", "", "3,5", "4"], (1, EMPTY, 3.5, 4)),
         (formulas, ["x, 2", ""], None),
+        (formulas, ["", "g = 2x"], ("?", "2*x")),
     ]
     show(page, tmp_path, make_paper(kinds=[kind for kind, _, _ in cases]))
     labels = [f"1{chr(97 + n)}" for n in range(len(cases))]
@@ -108,7 +113,7 @@ def test_each_box_is_one_entry(page, make_paper, tmp_path):
     page.reload()
     shown = page.eval_on_selector_all(".cell:visible", "cells => cells.map(cell => cell.value)")
     assert shown == [text for _, cells, _ in cases for text in cells]
-    assert "Fill every box of 1j, 1k, 1m, 1n" in page.inner_text("#progress")
+    assert "Fill every box of 1m, 1n, 1p, 1q, 1r" in page.inner_text("#progress")
     answers = read_answer_file(saved(page)).answers
     for label, (kind, _, expected) in zip(labels, cases, strict=True):
         if expected:
@@ -117,6 +122,18 @@ def test_each_box_is_one_entry(page, make_paper, tmp_path):
             with pytest.raises(Unreadable) as refusal:
                 kind.read(answers[label].text)
             assert not isinstance(refusal.value, WrongSize)
+            assert not set(str(refusal.value)) & set('+?*"')
+
+
+def test_a_chosen_option_can_be_cleared(page, make_paper, tmp_path):
+    show(page, tmp_path, make_paper(kinds=[Choice(("yes, always", "no"))]))
+    assert not page.is_visible(".clear")
+    page.check("[value='yes, always']")
+    page.reload()
+    assert page.is_checked("[value='yes, always']")
+    page.click(".clear")
+    page.reload()
+    assert not page.locator(":checked").count() and page.input_value("#answer-1a") == ""
 
 
 def test_options_and_pasted_text_survive_a_reload(page, make_paper, tmp_path):

@@ -1,0 +1,100 @@
+"""The words that may stand beside a value: the subject's own, and those of one part's question."""
+
+import re
+from collections.abc import Sequence
+
+# What the subject counts, measures or chooses among, and the words that join these up.
+_COMMON = frozenset(
+    """
+    parameter param trainable learnable weight bias biase step sweep update epoch iteration unit
+    neuron node layer input output pixel px mistake error multiplication state policie move nat
+    total filter kernel channel feature map connection value point reward function change class
+    option answer action wide apart across in all each the of per work
+    """.split()
+)
+# The names of one entry. A part knows a group only if it has an entry of the first name.
+_SYNONYMS = (
+    ("w0", "bias", "b", "biasweight", "w0bias", "biasw0"),
+    ("v0", "outputbias"),
+    ("channels", "channel", "filters", "filter", "featuremaps", "maps", "depth", "deep", "c", "ch"),
+    ("height", "high", "tall", "rows", "h"),
+    ("width", "wide", "columns", "cols", "w"),
+)
+_BOUNDS = {
+    "above": r">=?|≥|\\g(?:t|eq?)\b|\b(?:above|over|(?:greater|more|larger|bigger) than)\b",
+    "below": r"<=?|≤|\\l(?:t|eq?)\b|\b(?:below|under|(?:less|smaller) than)\b",
+}
+_SUBJECT = r"(?:(?!not|never)\\?[^\W\d]\w*+ ?){0,6}"
+
+_WORD = r"[^\W\d_]{2,30}"
+_NAMED = re.compile(
+    rf"\b(?:how many|how much|number of|which(?: of (?:the|these))?|(?<=[,(] )in|(?<=\()in)"
+    rf" ({_WORD}(?: {_WORD})?)"
+)
+_CUES = {
+    "above": re.compile(r"\babove wh"),
+    "below": re.compile(r"\bbelow wh"),
+    "wide": re.compile(r"\bhow (?:many \w+ )?wide\b"),
+    "probability": re.compile(r"\bprobabilit(?:y of each|ies)|relative frequenc"),
+}
+# A question uses these too, but they would change a value or are no names.
+_NOT_NAMES = frozenset(
+    """
+    is are does do did has have will would can must it its they that this these those for to from
+    on at by with as if and or not no an which hundred thousand million billion dozen percent
+    half time twice squared cubed minus negative more less fewer pi order term there
+    """.split()
+)
+_TRAILING = re.compile(rf"(?<=[\d)\]])((?: +{_WORD}){{1,6}}|px)$")
+
+
+def words_in(question: str) -> tuple[str, ...]:
+    """What a question adds to the common words: `How many tokens` invites `5 tokens`."""
+    question = " ".join(question.lower().replace("*", "").split())
+    found = [cue for cue, pattern in _CUES.items() if pattern.search(question)]
+    for phrase in _NAMED.findall(question):
+        for word in phrase.split():
+            if word in _NOT_NAMES or _singular(word) in _NOT_NAMES:
+                break
+            if not is_known(word, found):
+                found.append(word)
+    return tuple(found)
+
+
+def is_known(word: str, words: Sequence[str]) -> bool:
+    word = word.lower()
+    if word in _COMMON or _singular(word) in _COMMON:
+        return True
+    return _singular(word) in [_singular(own) for own in words if own not in _BOUNDS]
+
+
+def _singular(word: str) -> str:
+    return word.removesuffix("s")
+
+
+def synonyms(name: str) -> Sequence[str]:
+    return next((group[1:] for group in _SYNONYMS if group[0] == name), ())
+
+
+def without_units(text: str, words: Sequence[str]) -> str:
+    """`11 pixels wide` is `11`. A word that is not known stays, and is refused later."""
+    units = _TRAILING.search(text, max(0, len(text) - 200)) if text[-1:].isalpha() else None
+    if units and all(is_known(word, words) for word in units[1].split()):
+        return text[: units.start()]
+    return text
+
+
+def without_bound(text: str, words: Sequence[str]) -> str:
+    """Asked above which γ, `γ > 0.5` and `0.5 < γ < 1` are `0.5`. `γ < 0.5` is not."""
+    for side, other in (("above", "below"), ("below", "above")):
+        if side not in words or len(text) > 200:
+            continue
+        text = text.strip("$ ")
+        if said := re.fullmatch(rf"(?i){_SUBJECT}(?:{_BOUNDS[side]})([^<>≤≥]+)", text):
+            return said[1].strip()
+        limit = r"(?:(?:<=?|≤) ?1)?" if side == "above" else r"(?:(?:>=?|≥) ?0)?"
+        if said := re.fullmatch(
+            rf"(?i)([^<>≤≥]+)(?:{_BOUNDS[other]}) ?\\?[^\W\d]\w* ?{limit}", text
+        ):
+            return said[1].strip()
+    return text
