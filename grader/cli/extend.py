@@ -59,6 +59,6 @@ def command(
     if now.paper != before.paper:
         place = record.place(SHEETS) / who.folder
         say(f"They could have seen the solutions, so they have a fresh paper. Hand out {place}.")
-    if now.closed and not undo:
-        remedy = "Give --attempts too." if now.extended else "Give a DUE that is still to come."
+    if now.phase in ("done", "over") and not undo:
+        remedy = "Give more --attempts." if now.phase == "done" else "Give a DUE that is to come."
         say(f"They cannot submit now. If they should: {remedy}")

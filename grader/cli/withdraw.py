@@ -35,10 +35,12 @@ def command(
     if not names and not numbers:
         raise click.UsageError("Name a file, a student or a --submission.")
     with grader.Record(folder, quiz, author=author) as record:
-        targets: list[Path | str | int] = list(numbers)
-        for name in names:
-            is_path = Path(name).exists() and not record.people.matching(name)
-            targets.append(Path(name) if is_path or origins_of(record, Path(name)) else name)
+        paths = [Path(name) for name in names if origins_of(record, Path(name))]
+        people = [name for name in names if Path(name) not in paths]
+        for name in people:
+            if Path(name).exists() and not record.people.matching(name):
+                raise grader.InputError("No stored work came from here.", name)
+        targets: list[list[Path] | str | int] = [*numbers, *people, *([paths] if paths else [])]
         with record.writing():
             decisions = [d for target in targets for d in grader.withdraw(record, target, reason)]
         say_outcome(record, decisions)

@@ -72,6 +72,11 @@ def grade_class(
         intake = take_in(record, [Path(path) for path in submissions], jobs)
         results.unmatched = intake.unmatched
         results.warnings += _remarks(record.quiz, intake)
+    if record.lacks_files and not submissions:
+        results.warnings.append(
+            "This quiz was issued by a version that stored no files. If any work came as files, "
+            "name them once more."
+        )
     if accept_keys:
         new_keys.accept_keys(record)
     else:

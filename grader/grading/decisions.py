@@ -63,6 +63,7 @@ def override(
         if not 0 <= score <= most + 0.005:  # points are shown rounded
             raise InputError(f"The score of {label or 'the quiz'} must be from 0 to {most:g}.")
         decision = Override(student=who.id, label=label, score=min(score, most), paper=grade.paper)
+        decision.out_of = most if label else record.quiz.points
         if grade.attempt and grade.attempt.submissions:
             decision.judged = grade.attempt.answers
         elif grade.held and not label:
@@ -131,27 +132,54 @@ def still_open(record: Record) -> str:
     return f"The quiz is due {quiz.when(due)}{grace if quiz.policy.late_days else ''}."
 
 
-def withdraw(record: Record, what: Student | Path | str | int, reason: str = "") -> list[Decision]:
-    """Takes a student's work, a file's, or one numbered submission out of the grades."""
+def withdraw(
+    record: Record, what: Student | Path | Sequence[Path] | str | int, reason: str = ""
+) -> list[Decision]:
+    """Takes a student's work, that of files, or one numbered submission out of the grades.
+
+    Only after the last does the work that it had replaced count again.
+    """
     decisions: list[Decision] = []
     with record.writing():
         for submission in _submissions_in(record, what):
-            if submission in record.history(submission.student).submissions:
-                withdrawal = Withdrawal(student=submission.student, submission=submission.id)
+            before = record.history(submission.student).submissions
+            pending = [submission] if submission in before else []
+            while pending:
+                withdrawal = Withdrawal(student=submission.student, submission=pending.pop().id)
                 decisions.append(decided(record, withdrawal, reason))
+                if not isinstance(what, int):
+                    after = record.history(submission.student).submissions
+                    pending = [revived for revived in after if revived not in before]
     if not decisions:
-        raise InputError(f"No submission of {what} counts, so there is none to withdraw.")
+        raise InputError("None of that work counts, so there is nothing to withdraw.")
     return decisions
 
 
-def _submissions_in(record: Record, what: Student | Path | str | int) -> list[Submission]:
-    if isinstance(what, int):
-        numbers = [what]
-    elif isinstance(what, Path):
-        numbers = sorted({origin.submission for origin in origins_of(record, what)})
-    else:
+def _submissions_in(
+    record: Record, what: Student | Path | Sequence[Path] | str | int
+) -> list[Submission]:
+    if isinstance(what, Student | str):
         return record.history(record.people.find(what).id).submissions
+    numbers = [what] if isinstance(what, int) else _only_in(record, what)
     return [event for event in map(record.ledger.get, numbers) if isinstance(event, Submission)]
+
+
+def _only_in(record: Record, paths: Path | Sequence[Path]) -> list[int]:
+    """Work that another file holds too, such as a newer download, stays."""
+    named = [paths] if isinstance(paths, Path) else paths
+    origins = [origin for path in named for origin in origins_of(record, path)]
+    files, home = {origin.file for origin in origins}, record.folder.resolve()
+    numbers, others = set(), set()
+    for origin in origins:
+        elsewhere = set(record.origins.files_with(origin.digest)) - files
+        if elsewhere := {file for file in elsewhere if (home / file).exists()}:
+            others |= elsewhere
+        else:
+            numbers.add(origin.submission)
+    if others and not numbers:
+        other = (home / min(others)).resolve()
+        raise InputError(f"The same work is in {other}. Name that too, or name the student.")
+    return sorted(numbers)
 
 
 def undo(record: Record, numbers: Sequence[int], reason: str = "") -> list[Decision]:

@@ -51,14 +51,22 @@ def standing(record: Record, student: Student) -> Standing:
     return standing_of(record.history(student.id), PaperMarker(record, student.id), record.now())
 
 
-def each_grade(record: Record, progress: Progress | None = None, jobs: int = 1) -> Iterator[Grade]:
-    """A dropped student has one only if they submitted."""
-    hand_in_drafts(record)
-    students, done = record.students(), 0
+def each_grade(
+    record: Record,
+    progress: Progress | None = None,
+    jobs: int = 1,
+    students: Sequence[Student] | None = None,
+) -> Iterator[Grade]:
+    """By default the whole class, in which a dropped student has one only if they submitted."""
+    is_class, done = students is None, 0
+    students = record.students() if students is None else students
+    hand_in_drafts(record, None if is_class else [student.id for student in students])
     work = partial(_grade_chunk, now=record.now())
     for grades, marks in map_chunks(work, record, students, 40, jobs):
         record.marks.keep(marks)
-        yield from (g for g in grades if g.status != "missing" or not g.student.dropped)
+        yield from (
+            g for g in grades if not (is_class and g.student.dropped and g.status == "missing")
+        )
         done += len(grades)
         if progress:
             progress(done, len(students))

@@ -2,17 +2,15 @@
 
 import hashlib
 from collections.abc import Hashable, Mapping
-from functools import cache, lru_cache
-from importlib.resources import files
-from pathlib import Path
+from functools import lru_cache
 
 import msgspec
-import numpy as np
 from msgspec import Struct
 
 from grader.answers.answer_file import question_of, two_answers
 from grader.answers.kinds import Kind
 from grader.exercise.model import Variant
+from grader.grading.code import code_digest
 from grader.issuing.keys import contradiction
 from grader.marking.marks import Mark
 from grader.marking.question import mark_question
@@ -108,7 +106,7 @@ class PaperMarker:
     def _stored(self, attempt: Attempt, answers: bytes) -> MarkedPaper:
         paper, quiz = self.paper(attempt.paper), self.record.quiz
         credit = [entry.credit or quiz.credit for entry in quiz.question]
-        basis = _digest(msgspec.json.encode([_engine(), self.own.version, credit]) + paper.data)
+        basis = _digest(msgspec.json.encode([code_digest(), self.own.version, credit]) + paper.data)
         if data := self.record.marks.get(paper.id, answers, basis):
             return _MARKED.decode(data)
         marked = self.mark_anew(attempt)
@@ -145,14 +143,3 @@ def _reading(kind: Kind, text: str) -> Hashable:
 
 def _digest(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:16]
-
-
-@cache
-def _engine() -> str:
-    """A hash of all the code that a mark depends on, the bank's included."""
-    package = Path(__file__).parents[1]
-    folders = [package / name for name in ("answers", "exercise", "marking")]
-    sources = [Path(__file__), package / "issuing" / "keys.py"]
-    for folder in (*folders, Path(str(files("grader.exercises")))):
-        sources += sorted(folder.rglob("*.py"))
-    return _digest(np.__version__.encode() + b"".join(map(Path.read_bytes, sources))).hex()

@@ -9,12 +9,12 @@ from grader.errors import InputError, suggest
 from grader.grading import appeals, new_keys
 from grader.grading.decisions import decided, override
 from grader.grading.grades import each_grade, grade_student
+from grader.grading.summaries import summaries
 from grader.issuing.handouts import finish_files
 from grader.issuing.quiz_file import read_due
 from grader.model.events import (
     NOBODY,
     Acceptance,
-    Appeal,
     Assignment,
     Clearance,
     Decision,
@@ -62,9 +62,15 @@ _FOR_ALL = {"day-first": "The day comes first", "month-first": "The month comes 
 
 def review(record: Record, grades: Iterable[Grade] | None = None, jobs: int = 1) -> list[Case]:
     """Everything that waits for staff, in roster order."""
-    grades = each_grade(record, jobs=jobs) if grades is None else grades
-    appealed = record.ledger.students(Appeal)
-    waiting = (grade for grade in grades if grade.held or grade.student.id in appealed)
+    if grades is None:
+        names = {
+            who for who, brief in summaries(record, jobs).items() if brief.held or brief.appeals
+        }
+        students = (
+            [student for student in record.students() if student.id in names] if names else []
+        )
+        grades = each_grade(record, students=students)
+    waiting = (grade for grade in grades if grade.held or grade.appeals)
     return [case for grade in waiting for case in cases_of(record, grade)] + _ownerless(record)
 
 
@@ -95,7 +101,11 @@ def _ownerless(record: Record) -> list[Case]:
     }
     choices = [Choice("student", "It is this student's", "ID"), _REFUSE]
     return [
-        Case(None, Hold("owner", f"{s.source}: {' '.join(s.notes[:1])}", s.id), choices)
+        Case(
+            None,
+            Hold("owner", f"When {s.source} was stored: {' '.join(s.notes[:1])}", s.id),
+            choices,
+        )
         for s in record.history(NOBODY).submissions
         if s.id not in assigned
     ]

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from grader.grading.grades import each_grade, grade_student
+from grader.grading.grades import grade_student
+from grader.grading.summaries import summaries
 from grader.model.grade import Grade, Summary
 from grader.model.student import Student
 from grader.policy.totals import Total, total_of
@@ -20,12 +21,12 @@ class TermGrade(NamedTuple):
 
 def totals(course: CourseRecord, jobs: int = 1) -> list[TermGrade]:
     """For staff, in roster order. Dropped students are left out."""
-    summaries: defaultdict[str, dict[str, Summary]] = defaultdict(dict)
+    found: defaultdict[str, dict[str, Summary]] = defaultdict(dict)
     for record in course.records():
-        for grade in each_grade(record, jobs=jobs):
-            summaries[grade.student.id][record.quiz.id] = grade.summary
+        for student, summary in summaries(record, jobs).items():
+            found[student][record.quiz.id] = summary
     return [
-        TermGrade(student, total_of(course.course.group, own := summaries[student.id]), own)
+        TermGrade(student, total_of(course.course.group, own := found[student.id]), own)
         for student in course.people.all()
         if not student.dropped
     ]

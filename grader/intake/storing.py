@@ -6,6 +6,7 @@ held. Work that has left a folder is kept, unless the folder has other work of t
 
 import hashlib
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +15,7 @@ import msgspec
 
 from grader.intake.answer_table import Unmatched
 from grader.intake.submissions import read_submissions
-from grader.model.events import NOBODY, Reissue, Replacement, Submission
+from grader.model.events import NOBODY, Clearance, Reissue, Replacement, Submission
 from grader.policy.entries import is_usable
 from grader.store.origins import Origin
 from grader.store.record import Record
@@ -68,8 +69,9 @@ def _store(
     home = record.folder.resolve()
     before = {(o.file, o.digest): o for path in paths for o in origins_of(record, path)}
     made_up, now = record.ledger.students(Reissue), record.now()
+    was_returned = record.lacks_files and record.settings.get("migrated") == "released"
     present: dict[tuple[str, bytes], Origin] = {}
-    working = set()
+    working: defaultdict[str, set[int]] = defaultdict(set)
     for file, submission in found:
         student, key = str(submission.student), (_place(home, file), _digest(submission))
         number = before[key].submission if key in before else record.origins.submission_with(key[1])
@@ -77,36 +79,48 @@ def _store(
             if student in made_up:
                 submission.paper = record.history(student).paper_at(submission.time)
             number = record.ledger.add(submission, now).id
+            if was_returned and student != NOBODY:
+                reason = "It was released before the upgrade, which stored no files."
+                record.ledger.add(Clearance(student=student, submission=number, reason=reason))
             intake.stored += 1
             intake.untimed += is_usable(submission) and not _says_when(submission)
         present[key] = Origin(*key, number, student)
         if key not in before:
             record.origins.add(present[key])
         if is_usable(submission) and student != NOBODY:
-            working.add(student)
+            working[student].add(number)
 
     files = {file for file, _ in present}
     kept = {origin.submission for origin in present.values()}
     students = {origin.student for origin in present.values()}
+    spoilt = students - working.keys() - {NOBODY}
     for key, origin in before.items():
         if key in present or not (origin.file in files or origin.student in working):
+            continue
+        # A blank or unreadable file displaces nothing that can be marked.
+        if origin.student in spoilt and _is_usable(record, origin):
             continue
         record.origins.remove(origin)
         if origin.submission not in kept:
             kept.add(origin.submission)
-            _replace(record, origin)
+            _replace(record, origin, working.get(origin.student, ()))
             if origin.student not in students and origin.student != NOBODY:
                 students.add(origin.student)
                 intake.vacated.append(origin.student)
 
 
-def _replace(record: Record, origin: Origin) -> None:
+def _is_usable(record: Record, origin: Origin) -> bool:
+    submission = record.ledger.get(origin.submission)
+    return isinstance(submission, Submission) and is_usable(submission)
+
+
+def _replace(record: Record, origin: Origin, by: Iterable[int]) -> None:
     if origin.submission not in record.history(origin.student).replaced:
         record.origins.note_replaced(origin)
-        reason = "Its file was named again, with other content."
-        record.ledger.add(
-            Replacement(student=origin.student, submission=origin.submission, reason=reason)
-        )
+        replacement = Replacement(student=origin.student, submission=origin.submission)
+        replacement.reason = "Its file was named again, with other content."
+        replacement.by = tuple(sorted(by))
+        record.ledger.add(replacement)
 
 
 def _says_when(submission: Submission) -> bool:
@@ -115,7 +129,7 @@ def _says_when(submission: Submission) -> bool:
 
 def _digest(s: Submission) -> bytes:
     """Of what can bear on a grade, so that a moved file or a sorted table is no new content."""
-    said = s.student, s.route, s.filled, sorted(s.rivals), s.columns, s.score, s.problem
+    said = s.student, s.route, s.filled, sorted(s.rivals), s.score, s.problem
     when = s.time and s.time.timestamp(), s.unclear_time, s.late
     stranger = s.notes if s.student == NOBODY else []
     return hashlib.sha256(msgspec.json.encode([said, when, stranger], order="sorted")).digest()[:16]

@@ -85,8 +85,11 @@ def generate(
         with course.writing():
             stored = [_store_quiz(course, file, seed) for file in files]
         for record, changes in stored:
-            said = changes + adopt_edits(record)
-            notices += [f"{record.quiz.id}: {notice}" if source else notice for notice in said]
+            notices += [f"{record.quiz.id}: {notice}" if source else notice for notice in changes]
+        try:
+            notices += [notice for record, _ in stored for notice in adopt_edits(record)]
+        except InputError as error:  # what was applied by now must not go unsaid
+            raise InputError("\n".join([str(error), *notices])) from None
         listed = {record.quiz.id: record for record, _ in stored}
         unlisted = [course.record(name) for name in quiz_ids(course.db) if name not in listed]
         notices += [f"{r.quiz.id} is in no group, so it counts for no total." for r in unlisted]

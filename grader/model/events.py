@@ -120,6 +120,11 @@ class Override(Decision, kw_only=True, tag="override"):
     score: float
     paper: int = 1
     judged: dict[str, str] | None = None
+    # What the part or the quiz was worth at the time.
+    out_of: float | None = None
+
+    def scaled_to(self, worth: float) -> float:
+        return self.score * (worth / self.out_of) if self.out_of else self.score
 
 
 class Extension(Decision, kw_only=True, tag="extension"):
@@ -174,9 +179,13 @@ class Withdrawal(Decision, kw_only=True, tag="withdrawal"):
 
 
 class Replacement(Decision, kw_only=True, tag="replacement"):
-    """The submission's file was named again, with other content."""
+    """The submission's file was named again, with other content.
+
+    `by` is the student's work that took its place. If all that is withdrawn, it counts again.
+    """
 
     submission: int
+    by: tuple[int, ...] = ()
 
 
 class Acceptance(Decision, kw_only=True, tag="acceptance"):

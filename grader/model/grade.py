@@ -111,6 +111,15 @@ class Summary(Struct, array_like=True):
     closes: datetime | None
     # Whether the student may see the score.
     is_shown: bool
+    # The kinds of doubt that hold it, and the appeals that wait for a reply.
+    held: tuple[HoldKind, ...] = ()
+    appeals: int = 0
+    used: int = 0
+    days_late: int = 0
+    extended: bool = False
+    overridden: bool = False
+    started: datetime | None = None
+    sitting: str = ""
 
     @property
     def percent(self) -> float:
@@ -138,6 +147,8 @@ class Grade(Struct):
     override: str = ""
     standing: Standing = field(default_factory=Standing)
     bonus: float = 0.0
+    # How many appeals wait for a reply.
+    appeals: int = 0
 
     @property
     def percent(self) -> float:
@@ -151,7 +162,19 @@ class Grade(Struct):
     @property
     def summary(self) -> Summary:
         standing = self.standing
-        shown = standing.shows != "none"
         return Summary(
-            self.status, self.score, self.max_score, standing.phase, standing.closes, shown
+            self.status,
+            self.score,
+            self.max_score,
+            standing.phase,
+            standing.closes,
+            is_shown=standing.shows != "none",
+            held=tuple(hold.kind for hold in self.held),
+            appeals=self.appeals,
+            used=standing.used,
+            days_late=self.days_late,
+            extended=standing.extended,
+            overridden=bool(self.override) or any(part.override for part in self.parts),
+            started=standing.started,
+            sitting=standing.sitting,
         )

@@ -28,6 +28,6 @@ def labelled_parts(quiz: Quiz, variants: Sequence[Variant]) -> list[Labelled]:
 def full_marks(quiz: Quiz, variants: Sequence[Variant]) -> float:
     """The points of a sheet, less its dropped parts."""
     if not quiz.policy.drop:
-        return round(sum(entry.points * entry.pick * entry.repeat for entry in quiz.question), 6)
+        return quiz.points
     parts = labelled_parts(quiz, variants)
     return round(sum(part.points for part in parts if not quiz.policy.drops(part.label)), 6)

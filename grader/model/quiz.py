@@ -67,6 +67,11 @@ class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
         return [entry for entry in self.question for _ in range(entry.pick * entry.repeat)]
 
     @property
+    def points(self) -> float:
+        """Dropped parts included."""
+        return round(sum(entry.points * entry.pick * entry.repeat for entry in self.question), 6)
+
+    @property
     def own_files(self) -> list[str]:
         """The instructor's exercises and folder of frames, as named from the quiz file."""
         names = {name for entry in self.question for name in entry.names if is_own(name)}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from grader.model.events import Reissue
 from grader.model.grade import Attempt
 from grader.policy.entries import Entry
 from grader.policy.history import History
@@ -80,9 +81,11 @@ def _completed(attempts: list[list[Piece]]) -> list[Pieces]:
 
 
 def contenders(history: History, attempts: list[Pieces]) -> list[Pieces]:
-    """The attempts of which the best counts."""
+    """The attempts of which the best counts. A make-up starts the count of "first" again."""
     within = attempts[: history.attempt_limit]
-    return {"first": within[:1], "last": within[-1:], "best": within}[history.quiz.policy.counts]
+    make_up = max((event.paper for event in history.of(Reissue) if not event.is_retry), default=1)
+    first = [pieces for pieces in within if pieces[0].terms.paper >= make_up][:1] or within[:1]
+    return {"first": first, "last": within[-1:], "best": within}[history.quiz.policy.counts]
 
 
 def attempts_used(history: History, entries: Sequence[Entry]) -> int:

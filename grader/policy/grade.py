@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from grader.answers.answer_file import two_answers
-from grader.model.events import Bonus, Excuse, Override
+from grader.model.events import Appeal, Bonus, Excuse, Override, Reply, Selection
 from grader.model.grade import Attempt, Grade, Hold
 from grader.model.student import Student
 from grader.policy.access import standing_of
@@ -26,6 +26,7 @@ def grade_of(student: Student, history: History, marker: Marker, now: datetime) 
     standing = standing_of(history, marker, now, entries)
     grade = Grade(student, "unreadable" if handed_in else "missing", 0.0, 0.0, standing=standing)
     grade.attempts = len(readable)
+    grade.appeals = len({a.id for a in history.of(Appeal)} - {r.appeal for r in history.of(Reply)})
     grade.notes = [
         f"{s.source}: {note}" for s in handed_in for note in (s.problem, *s.notes) if note
     ]
@@ -35,7 +36,8 @@ def grade_of(student: Student, history: History, marker: Marker, now: datetime) 
     grade.held = held + _faults(possible, marker)
 
     if total := total_override(history, [s.attempt for s in possible], marker):
-        grade.status, grade.score, grade.held = "graded", min(total.score, grade.max_score), []
+        score = total.scaled_to(history.quiz.points)
+        grade.status, grade.score, grade.held = "graded", min(score, grade.max_score), []
         grade.override, grade.penalty = total.reason, 0.0
         grade.notes.append(f"The total is set by staff: {total.reason}")
     elif grade.held:
@@ -71,9 +73,8 @@ def _count(grade: Grade, history: History, counted: Scored) -> None:
     grade.status, grade.parts = "graded", counted.parts
     grade.score, grade.penalty, grade.days_late = counted.score, counted.penalty, attempt.days_late
     grade.notes += [f"{attempt.source}: {note}" for note in _notes_on_answers(counted)]
-    grade.notes += [
-        f"{o.label} is set by staff to {o.score:g}: {o.reason}" for o in counted.overrides
-    ]
+    changed = [part for part in counted.parts if part.override]
+    grade.notes += [f"{p.label} is set by staff to {p.score:.4g}: {p.override}" for p in changed]
 
 
 def _faults(possible: list[Scored], marker: Marker) -> list[Hold]:
@@ -106,14 +107,15 @@ def _notes_on_attempts(grade: Grade, history: History, usable: int) -> list[str]
     used, allowed, notes = grade.standing.used, grade.standing.allowed, []
     if grade.status != "graded":
         return []
-    if allowed and used > allowed:
+    if allowed and used > allowed and not history.of(Selection):
         notes.append(f"Only the first {allowed} of {used} attempts are considered.")
     if usable > 1 and any(s.route != "web" for s in history.submissions) and grade.attempt:
         notes.append(f"Of {usable} submissions, this counts: {grade.attempt.source}.")
-    if grade.attempt and grade.days_late and not grade.override:
+    if grade.attempt and (grade.days_late or grade.penalty) and not grade.override:
         share = grade.attempt.penalty
         cost = f"{share * 100:g}% off" if share else "no penalty"
-        notes.append(f"Late by {in_days(grade.days_late)}: {cost}.")
+        by = f" by {in_days(grade.days_late)}" if grade.days_late else ""
+        notes.append(f"Late{by}: {cost}.")
     applied = {part.label for part in grade.parts if part.override or part.dropped}
     lapsed = {o.label for o in history.of(Override)} - applied - ({""} if grade.override else set())
     for label in sorted(lapsed):

@@ -51,7 +51,11 @@ class History:
 
     @cached_property
     def replaced(self) -> set[int]:
-        return {event.submission for event in self.of(Replacement)}
+        replaced: set[int] = set()
+        for event in reversed(self.of(Replacement)):
+            if not event.by or any(n in replaced or n not in self.withdrawn for n in event.by):
+                replaced.add(event.submission)
+        return replaced
 
     @cached_property
     def submissions(self) -> list[Submission]:

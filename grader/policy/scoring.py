@@ -42,7 +42,8 @@ def scored(history: History, attempt: Attempt, marker: Marker) -> Scored:
         basis = [p.label for p in parts[: index + 1] if question_of(p.label) == question]
         for override in reversed(overrides):
             if override.label == part.label and _judged(history, override, attempt, basis, marker):
-                part.score, part.override = min(override.score, part.points), override.reason
+                part.score = min(override.scaled_to(part.points), part.points)
+                part.override = override.reason
                 applied.append(override)
                 break
     earned = min(round(math.fsum(part.score for part in parts), 6), most)
@@ -55,7 +56,7 @@ def total_override(history: History, attempts: list[Attempt], marker: Marker) ->
     totals = [override for override in history.of(Override) if not override.label]
     for attempt in attempts if totals else ():
         labels = [*attempt.answers, *(totals[-1].judged or ())]
-        newer = _is_newer(history, attempt, totals[-1])
+        newer = attempt.paper > totals[-1].paper or _is_newer(history, attempt, totals[-1])
         if newer and not _judged(history, totals[-1], attempt, labels, marker):
             return None
     return totals[-1] if totals else None

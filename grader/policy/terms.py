@@ -71,7 +71,7 @@ def options_for(history: History, entry: Entry, fit: Callable[[Entry, int], floa
     terms: list[Terms | None] = [
         Terms(paper, time, days, penalty(days))
         for paper in papers
-        for time, days in (cases[:1] if accepted else cases)
+        for time, days in (_decided(cases) if accepted else cases)
     ]
     return Options(terms + [None] * bool(unpriced or seen), doubts)
 
@@ -85,6 +85,11 @@ def lateness_of(history: History, submission: Submission) -> int | None:
     """By how many days it is late, if that is known."""
     times = _times(history, _timed_by(history, submission))
     return days_late(history.quiz, history.deadline, times[0]) if len(times) == 1 else None
+
+
+def _decided(cases: list[tuple[datetime | None, int]]) -> list[tuple[datetime | None, int]]:
+    """Once staff have set the cost, lateness that is still unknown is not reported as known."""
+    return cases if len(cases) == 1 else [(cases[0][0], 0)]
 
 
 def _papers(entry: Entry, fit: Callable[[Entry, int], float]) -> list[int]:

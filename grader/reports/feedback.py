@@ -29,7 +29,8 @@ def write_feedback(
     record, failures = results.record, list[str]()
     total, done = len(results.grades) - results.statuses["missing"], 0
     wanted = {grade.student.folder for grade in results.grades.marked()}
-    for student in record.people.all():
+    # Pages from before a migration are all that shows work which is not stored yet.
+    for student in () if record.lacks_files else record.people.all():
         if student.folder not in wanted:
             _remove(folder, student.folder)
     keys = Keys(record)
@@ -55,7 +56,9 @@ def _write_chunk(
     outcomes = []
     for grade in grades:
         stem, earlier = grade.student.folder, _formats(folder, grade)
-        released = grade.standing.shows == "released"
+        # A dry run could not note that the keys went out.
+        is_dry = record.db.is_rehearsal and record.db.is_writable
+        released = grade.standing.shows == "released" and not is_dry
         view: View = "released" if released else "feedback"
         pages: dict[str, bytes] = {}
         try:

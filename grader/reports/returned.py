@@ -35,8 +35,8 @@ def marked_paper(record: Record, grade: Grade, in_use: frozenset[bytes] = frozen
         paper.marks = marks_of(grade)
     paper.withheld = {n for n, variant in enumerate(variants, 1) if _print(variant) in in_use}
     if paper.withheld and grade.standing.shows == "released":
-        numbers = ", ".join(map(str, sorted(paper.withheld)))
-        paper.notes.append(f"Solutions still to come, once everyone has handed in: {numbers}.")
+        numbers = " and ".join(map(str, sorted(paper.withheld)))
+        paper.notes.append(f"The solution of question {numbers} comes once everyone has handed in.")
     return paper
 
 
@@ -53,7 +53,8 @@ def remarks(grade: Grade) -> list[str]:
         said.append(f"Your total is set by staff: {grade.override}")
     elif grade.penalty:
         lost = f"{round(grade.penalty, 2):g} of the points that you earned"
-        said.append(f"Your work was {in_days(grade.days_late or 1)} late, which costs {lost}.")
+        late = f"{in_days(grade.days_late)} late" if grade.days_late else "late"
+        said.append(f"Your work was {late}, which costs {lost}.")
     if grade.bonus:
         said.append(f"Your total includes a bonus of {grade.bonus:g}.")
     return said

@@ -1,12 +1,14 @@
 """The connection to a record: opening it, transactions, and working on a copy."""
 
 import os
+import shutil
 import sqlite3
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from grader.errors import InputError
@@ -31,6 +33,8 @@ class Database:
             raise InputError("No quiz was issued here. Give the --out folder of generate.", folder)
         try:
             self._connect(self.path)
+            if self.path.is_file() and not self.is_writable:
+                self._bypass_log()
             self._open(create)
         except sqlite3.Error as error:
             raise InputError(f"Cannot open it ({error}). {remedy(error)}", self.path) from None
@@ -38,6 +42,18 @@ class Database:
     def _connect(self, place: Path | str) -> None:
         self.connection = sqlite3.connect(place, 60, isolation_level=None, check_same_thread=False)
         self.close = weakref.finalize(self, self.connection.close)
+
+    def _bypass_log(self) -> None:
+        """A record that a crash left with a write-ahead log cannot be read without writing."""
+        try:
+            self.value("PRAGMA user_version")
+        except sqlite3.OperationalError:
+            self.close()
+            with TemporaryDirectory() as scratch:
+                for file in self.path.parent.glob(f"{self.path.name}*"):
+                    shutil.copyfile(file, Path(scratch, file.name))
+                self._connect(Path(scratch, self.path.name))
+                self._move_to_copy()
 
     def _open(self, create: bool) -> None:
         version = self.value("PRAGMA user_version")

@@ -91,6 +91,7 @@ def _copy_settings(record: Record, settings: dict[str, str]) -> None:
         record.settings.set(name, settings[name])
     file = PurePosixPath(settings.get("course", "."), settings.get("file", ""))
     record.settings.set("file", str(file))
+    record.settings.set("migrated", "released" if settings.get("released") else "")
     # The copy is the version that made the keys.
     depth = max((Path(name).parts.count("..") for name in record.quiz.own_files), default=0)
     copy = record.folder.joinpath(layout.PRIVATE, "course", *["_"] * depth)

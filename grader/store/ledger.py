@@ -52,15 +52,24 @@ class Ledger:
             return set(self._db.column(f"{query} AND kind = ?", self._quiz, kind_of(kind)))
         return set(self._db.column(query, self._quiz))
 
+    def last_events(self) -> dict[str | None, int]:
+        """The number of each student's latest event, and under None that of the class's."""
+        query = "SELECT student, MAX(id) FROM events WHERE quiz IS ? GROUP BY student"
+        last = dict(self._db.rows(query, self._quiz))
+        for student, number in self._db.rows(query, None):
+            last[student] = max(number, last.get(student, 0))
+        return last
+
     def _is_course_wide(self, event: Event | None) -> bool:
         if isinstance(event, Undo):
             return self._is_course_wide(self.get(event.decision))
         return isinstance(event, Accommodation)
 
     def _where(self, condition: str, *values: object) -> list[Event]:
-        query = f"SELECT id, data FROM events WHERE {_HERE} AND {condition} ORDER BY id"
+        half = f"SELECT id, data FROM events WHERE quiz IS ? AND {condition}"
+        query = f"{half} UNION ALL {half} ORDER BY id"
         events: list[Event] = []
-        for number, data in self._db.rows(query, self._quiz, *values):
+        for number, data in self._db.rows(query, self._quiz, *values, None, *values):
             events.append(_EVENT.decode(data))
             events[-1].id = number
         return events

@@ -55,6 +55,6 @@ def merge_quiz(source: Record, db: Database, names: Mapping[str, str]) -> None:
 def _renumbered(data: bytes, student: str | None, shift: int) -> bytes:
     event = msgspec.json.decode(data) | {"student": student}
     event |= {name: event[name] + shift for name in _REFERENCES if name in event}
-    if "submissions" in event:
-        event["submissions"] = [number + shift for number in event["submissions"]]
+    for name in event.keys() & {"submissions", "by"}:
+        event[name] = [number + shift for number in event[name]]
     return msgspec.json.encode(event)

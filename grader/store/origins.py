@@ -25,6 +25,15 @@ class Origins:
         found = map(Origin._make, self._db.rows(query, self._quiz, path, path))
         return [origin for origin in found if f"{origin.file}/".startswith(f"{path}/")]
 
+    def is_empty(self) -> bool:
+        return not self._db.value("SELECT 1 FROM origins WHERE quiz = ? LIMIT 1", self._quiz)
+
+    def files_with(self, digest: bytes) -> list[str]:
+        query = (
+            "SELECT file FROM origins INDEXED BY origins_by_digest WHERE quiz = ? AND digest = ?"
+        )
+        return self._db.column(query, self._quiz, digest)
+
     def submission_with(self, digest: bytes) -> int | None:
         """The stored submission with this content, unless it was replaced."""
         query = (

@@ -69,6 +69,10 @@ class Papers:
             return StoredPaper._make(row)
         raise InputError(f"{student} has not been issued {self._quiz} yet. Run generate again.")
 
+    def holders(self) -> list[str]:
+        query = "SELECT student FROM papers WHERE quiz = ? AND number = 1 AND student NOTNULL"
+        return self._db.column(query, self._quiz)
+
     def has(self, student: str) -> bool:
         query = "SELECT 1 FROM papers WHERE quiz = ? AND student = ?"
         return bool(self._db.value(query, self._quiz, student))

@@ -22,6 +22,7 @@ from grader.store.own_files import OwnFiles
 from grader.store.papers import Papers
 from grader.store.people import Links, People
 from grader.store.settings import Settings
+from grader.store.summaries import Summaries
 
 Clock = Callable[[], datetime]
 
@@ -52,6 +53,7 @@ class Record:
         self.people, self.links, self.marks = People(db), Links(db), Marks(db)
         self.papers, self.drafts = Papers(db, quiz), Drafts(db, quiz)
         self.settings, self.origins = Settings(db, quiz), Origins(db, quiz)
+        self.summaries = Summaries(db, quiz)
         self.ledger = Ledger(db, quiz, author or _login(), self.now)
 
     def __enter__(self) -> Self:
@@ -69,6 +71,11 @@ class Record:
     def students(self) -> list[Student]:
         """Those who have been issued this quiz, dropped ones included."""
         return self.people.with_paper(self.quiz.id)
+
+    @property
+    def lacks_files(self) -> bool:
+        """Format 1 stored no files, and none have been named since this quiz was migrated."""
+        return self.settings.get("migrated") is not None and self.origins.is_empty()
 
     @cached_property
     def in_course(self) -> bool:

@@ -29,8 +29,8 @@ TABLES = (
     # The ledger. No quiz means every quiz, and no student the whole class.
     """CREATE TABLE events (
         id INTEGER PRIMARY KEY, quiz TEXT, student TEXT, kind TEXT NOT NULL, data BLOB NOT NULL)""",
-    "CREATE INDEX events_by_student ON events (student, quiz)",
-    "CREATE INDEX events_by_kind ON events (kind, quiz)",
+    "CREATE INDEX events_by_student ON events (quiz, student)",
+    "CREATE INDEX events_by_kind ON events (quiz, kind)",
     # What each file held when it was last named.
     """CREATE TABLE origins (
         quiz TEXT, file TEXT, digest BLOB, submission INTEGER NOT NULL, student TEXT NOT NULL,
@@ -48,6 +48,9 @@ TABLES = (
     """CREATE TABLE marks (
         paper INTEGER, answers BLOB, basis BLOB NOT NULL, data BLOB NOT NULL,
         PRIMARY KEY (paper, answers))""",
+    """CREATE TABLE summaries (
+        quiz TEXT, student TEXT, basis TEXT NOT NULL, until REAL NOT NULL, data BLOB NOT NULL,
+        PRIMARY KEY (quiz, student)) WITHOUT ROWID""",
     "CREATE TABLE platforms (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
     """CREATE TABLE identities (
         platform INTEGER, subject TEXT, role TEXT NOT NULL, person TEXT, data BLOB NOT NULL,

@@ -86,7 +86,7 @@ def test_marks_are_stored_and_renewed_when_anything_behind_them_changes(classroo
     edit(MODULE, "draw, solve)", 'draw, solve, {"one-more": "One too many."})')
     assert (classroom.score("sam"), len(marked)) == (0.75, 2)
 
-    monkeypatch.setattr(marker, "_engine", lambda: "another version")
+    monkeypatch.setattr(marker, "code_digest", lambda: "another version")
     assert (classroom.score("sam"), len(marked)) == (0.75, 3)
 
 
