@@ -12,6 +12,7 @@ from pathlib import Path
 from grader.answers.numbers import format_number
 from grader.errors import InputError, suggest
 from grader.files.writing import spreadsheet_text
+from grader.model.events import Submission
 from grader.model.grade import Grade
 from grader.model.student import Student
 from grader.platforms.download import Download, NoColumn, Target, stated_maximum
@@ -126,6 +127,9 @@ def write_gradebooks(
             tell(f"Skipped, as {template} has no column named {called[0]}.")
             continue
         given = out_of.get(quiz.id) if isinstance(out_of, Mapping) else out_of
+        if zero_missing and record.lacks_files and not record.ledger.students(Submission):
+            reason = f"{record.quiz.id} was issued by a version that stored no files."
+            raise InputError(f"{reason} Name its submissions once more, before anyone gets a 0.")
         filled.append(_column(platform, target, given, grades, zero_missing, tell))
     if not filled:
         raise InputError("No column is named like any of the quizzes.", template)

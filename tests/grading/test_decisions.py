@@ -138,3 +138,26 @@ def test_the_queue_is_decided_on_the_web_and_only_once(classroom, clock):
     again = site.post(site.instructor, "/review", form | {"choice": "refuse"})
     assert again.status_code == 400 and "decided already" in again.text
     assert classroom.score("sam") == classroom.score("JDoe") == 0.5
+
+
+def test_overrides_follow_a_change_of_points(classroom):
+    classroom.issue()
+    classroom.run("override", "hw3", "sam", "1a", "1.5", "--reason", "Half")
+    classroom.run("override", "hw3", "jdoe", "total", "3", "--reason", "Oral exam")
+    quiz = Path("hw3.toml")
+    quiz.write_text(quiz.read_text().replace("points = 3", "points = 39"))
+    classroom.run("generate", "hw3.toml", "--out", "hw3")
+    assert (classroom.score("sam"), classroom.score("JDoe")) == (19.5, 30)
+
+
+@pytest.mark.parametrize("counts", ["first", "last"])
+def test_a_make_up_counts_over_an_absent_zero_or_an_earlier_paper(classroom, clock, counts):
+    classroom.issue(f'{DUE}[policy]\ncounts = "{counts}"')
+    site = classroom.site()
+    site.submit("JDoe", WRONG)
+    classroom.run("override", "hw3", "sam", "total", "0", "--reason", "Absent")
+    classroom.run("release", "hw3", "--early")
+    for student in ("sam", "JDoe"):
+        classroom.run("extend", "hw3", student, "2027-02-09")
+        body = "".join(f"{label}: {key}\n" for label, key in site.keys(student).items())
+        assert classroom.score(student, classroom.answers(f"{student}.txt", student, body)) == 4

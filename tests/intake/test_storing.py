@@ -76,3 +76,34 @@ def test_a_student_cannot_pass_a_file_off_as_gradescopes_export(classroom):
     classroom.zip("in.zip", {"Jane Doe_1_assignsubmission_file/submission_metadata.yml": listed})
     assert classroom.score("sam", "in.zip") == "missing"
     assert classroom.score("sam", classroom.write("submission_metadata.yml", listed)) == 1
+
+
+@pytest.mark.parametrize("spoilt", [b"student: sam\n1a:\n", b"", b"%PDF-1.7"])
+def test_a_blank_or_unreadable_file_displaces_no_work(classroom, spoilt):
+    classroom.issue()
+    classroom.grade(classroom.answers("in/sam.txt", "sam"))
+    classroom.write("in/sam.txt", spoilt)
+    assert classroom.score("sam", "in") == 4
+    classroom.answers("in/sam.txt", "sam", "2a: 3")
+    assert classroom.score("sam", "in") == 1
+
+
+def test_refusing_a_late_replacement_brings_back_the_work_that_was_on_time(classroom):
+    classroom.issue("due = 2020-01-01")
+    classroom.grade(classroom.zip("in.zip", {"leesam_4103_8_answers.txt": "2a: 3"}))
+    classroom.zip("in.zip", {"leesam_LATE_4103_9_answers.txt": classroom.right})
+    assert classroom.score("sam", "in.zip") == "held"
+    classroom.run("review", "hw3", "--decide", "refuse")
+    assert classroom.score("sam", "in.zip") == 1
+    classroom.zip("in.zip", {"leesam_4103_10_answers.txt": "1a: 0 1 2 3"})
+    assert classroom.score("sam", "in.zip") == 3
+    classroom.run("withdraw", "hw3", "sam")
+    assert classroom.score("sam") == "missing"
+
+
+def test_withdrawing_an_old_download_keeps_what_the_new_one_holds(classroom):
+    classroom.issue()
+    classroom.write("t.csv", "id,2a\nsam,3\nzoe,3\n")
+    classroom.grade("t.csv", classroom.write("t (1).csv", "id,1a,2a\nsam,,3\n"))
+    classroom.run("withdraw", "hw3", "t.csv")
+    assert (classroom.score("sam"), classroom.score("00123")) == (1, "missing")

@@ -21,9 +21,14 @@ class Work:
     paper: int
     stored: datetime
     withdrawn: bool = False
-    replaced: bool = False
+    successor: "Work | None" = None
     accepted: bool = False
     cleared: bool = False
+
+    @property
+    def replaced(self):
+        """A file counts again once all that took its place is withdrawn."""
+        return bool(self.successor) and (self.successor.replaced or not self.successor.withdrawn)
 
     @property
     def says(self):
@@ -151,7 +156,8 @@ class Pupil:
             kept = {w: share for w, share in zip(works, shares, strict=True) if share is not None}
             for order in self.orders(list(kept)):
                 tries = self.attempts(order)[: self.limit]
-                tries = {"first": tries[:1], "last": tries[-1:], "best": tries}[self.rules.counts]
+                first = [work for work in tries if work.paper == self.paper][:1] or tries[:1]
+                tries = {"first": first, "last": tries[-1:], "best": tries}[self.rules.counts]
                 scored = [(round(self.points(work) * kept[work], 6), work) for work in tries]
                 yield max(scored, key=lambda pair: pair[0], default=(0, None))
 

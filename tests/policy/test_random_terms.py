@@ -166,7 +166,7 @@ class Term(RuleBasedStateMachine):
         earlier = [w for w in self.pupils[name].works if w.route == "file"][-1:]
         if not earlier or earlier[0].answers != work.answers:
             for old in earlier:
-                old.replaced = True
+                old.successor = work
             self.acknowledge(name, work)
 
     def text(self, work):

@@ -122,3 +122,10 @@ def test_a_file_that_follows_its_solutions_is_held(classroom, clock):
     assert (classroom.score("sam", "in"), classroom.score("JDoe")) == ("held", 10)
     classroom.run("review", "hw3", "--decide", "accept")
     assert classroom.score("sam") == 10
+
+
+def test_a_dry_run_writes_no_solution(classroom):
+    classroom.issue()
+    classroom.run("release", "hw3")
+    classroom.grade(classroom.answers("a.txt", "sam"), "--dry-run", "--out", "R")
+    assert SOLUTION not in Path("R/feedback/sam.html").read_text()

@@ -108,3 +108,16 @@ def test_a_migration_killed_at_any_point_loses_nothing(classroom):
         assert found == original
     assert last > 50 and dump(RECORD)[0] == 2 and dump(BACKUP) == original
     assert scores(classroom) == pytest.approx(expected["scores"])
+
+
+def test_files_from_before_a_migration_are_asked_for_and_not_held(classroom):
+    expected = unpack("format-1-whole-bank")
+    with closing(sqlite3.connect(RECORD)) as db, db:
+        db.execute("DELETE FROM submissions")
+        db.execute("INSERT INTO settings VALUES ('released', '2026-12-01T00:00:00+00:00')")
+    zeros = ("gradebook", "hw3", "--platform", "canvas", "--zero-missing", "--out", "g.csv")
+    assert "stored no files" in classroom.run(*zeros, status=2).stderr
+    classroom.grade("--out", "R")
+    file = classroom.answers("a.txt", "ben", f"2a: {expected['keys']['ben'][1]}", quiz="review")
+    assert classroom.score("ben", file) > 0.25
+    classroom.run(*zeros)

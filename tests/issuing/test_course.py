@@ -1,0 +1,248 @@
+import json
+import random
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+import grader
+from grader.grading import appeals
+from grader.grading.grades import grade_student
+from grader.grading.make_ups import current_standing
+from grader.grading.totals import grades_of, total_as_shown
+from grader.model.course import Group
+from grader.model.grade import Summary
+from grader.policy.totals import total_of
+from grader.web.attempts import submit
+
+# Each question's key is 3.
+QUESTION = '[[question]]\nexercise = "mdp.return"\ngivens = { rewards = [1, 4], gamma = 0.5 }\n'
+COURSE = """id = "cs540"
+timezone = "America/Chicago"
+roster = "roster.csv"
+email = "{login}@example.edu"
+
+[policy]
+late_penalty = 0.5
+
+[[group]]
+name = "Homework"
+weight = 40
+drop_lowest = 1
+quizzes = ["hw1.toml", "hw2.toml", "hw3.toml"]
+
+[[group]]
+name = "Exam"
+weight = 60
+quizzes = ["exam.toml"]
+"""
+
+
+@pytest.fixture
+def term(classroom, clock):
+    classroom.write("roster.csv", "username,name\nann,Ann Lee\nbob,Bob Ray\n")
+    classroom.write("course.toml", COURSE)
+    for name, day in {"hw1": 10, "hw2": 11, "hw3": 12, "exam": 20}.items():
+        classroom.write(f"{name}.toml", f"due = 2027-02-{day}\n{QUESTION}repeat = 2\n")
+
+    def issue(*options, status=0):
+        return classroom.run("generate", "course.toml", "--out", "c", *options, status=status)
+
+    return issue
+
+
+def hand_in(classroom, quiz, rows):
+    classroom.run("grade", "c", classroom.write(f"{quiz}.csv", f"id,1a,2a\n{rows}"), "--quiz", quiz)
+
+
+def totals(classroom):
+    rows = json.loads(classroom.run("totals", "c", "--json").stdout)["students"]
+    return {row["id"]: row["percent"] for row in rows}
+
+
+def shown(classroom, quiz, folder="c"):
+    rows = json.loads(classroom.run("show", folder, "--quiz", quiz, "--json").stdout)["students"]
+    return {row["id"]: row for row in rows}
+
+
+def test_totals_follow_the_term(classroom, clock, term):
+    term("--format", "none")
+    hand_in(classroom, "hw1", "ann,3,3\nbob,3,0")
+    hand_in(classroom, "hw2", "ann,3,0")
+    hand_in(classroom, "exam", "ann,3,0\nbob,3,3")
+    assert totals(classroom) == {"ann": None, "bob": None}
+    clock("2027-02-15T00:00Z")
+    assert totals(classroom) == {"ann": 75, "bob": 25}
+    clock("2027-02-25T00:00Z")
+    assert totals(classroom) == {"ann": 60, "bob": 70}
+    classroom.run("excuse", "c", "ann", "--quiz", "exam", "--reason", "Ill")
+    classroom.run("credit", "c", "2", "--quiz", "hw1", "--reason", "Misprint")
+    classroom.run("bonus", "c", "bob", "0.5", "--quiz", "exam", "--reason", "Found it")
+    assert totals(classroom) == {"ann": 75, "bob": 95}
+    classroom.answers("rival.txt", "bob", "1a: 3\n2a: 4", quiz="exam")
+    classroom.run("grade", "c", "rival.txt", "--quiz", "exam")
+    assert totals(classroom) == {"ann": 75, "bob": None}
+
+
+def test_a_students_own_total_gives_no_hidden_score_away(classroom, clock, term):
+    term("--format", "none")
+    hand_in(classroom, "hw1", "ann,3,3")
+    clock("2027-02-25T00:00Z")
+    classroom.run("release", "c", "--quiz", "hw1")
+    with grader.CourseRecord(Path("c")) as course:
+        assert total_as_shown(course, grades_of(course, course.people.find("ann"))).percent == 100
+
+
+def test_totals_equal_the_best_choice_of_dropped_quizzes():
+    from itertools import combinations
+
+    rng = random.Random(0)
+    for _ in range(200):
+        groups = [
+            Group(g, rng.randint(1, 9), rng.randint(0, 2), [g + n for n in "123"]) for g in "ab"
+        ]
+        quizzes = {
+            name: Summary("graded", rng.randint(0, 5), rng.randint(5, 9), "over", None, True)
+            for group in groups
+            for name in group.quizzes
+        }
+        best = [
+            max(
+                sum(quizzes[name].score / quizzes[name].max_score for name in kept) / len(kept)
+                for kept in combinations(group.quizzes, 3 - group.drop_lowest)
+            )
+            for group in groups
+        ]
+        weights = [group.weight for group in groups]
+        expected = 100 * sum(w * x for w, x in zip(weights, best, strict=True)) / sum(weights)
+        assert total_of(groups, quizzes).percent == pytest.approx(expected)
+
+
+def test_roster_changes_and_new_quizzes_apply_everywhere(classroom, term):
+    term("--format", "md")
+    before = shown(classroom, "hw1")
+    classroom.write("roster.csv", "username,name\nann,Ann Park\ncy,Cy Fox\n")
+    classroom.write("hw4.toml", QUESTION)
+    classroom.write("course.toml", COURSE.replace('"hw3.toml"', '"hw3.toml", "hw4.toml"'))
+    assert "generate course.toml" in classroom.run("totals", "c", status=2).stderr
+    term("--drop-absent", "--format", "md")
+    assert list(totals(classroom)) == ["ann", "cy"]
+    for quiz in ("hw1", "hw4"):
+        assert shown(classroom, quiz)["ann"]["link"] == before["ann"]["link"]
+        assert "Ann Park" in Path(f"c/students/{quiz}/ann/sheet.md").read_text()
+        assert Path(f"c/students/{quiz}/cy/answers.txt").exists()
+    assert "cy@example.edu" in classroom.run("links", "c").stdout
+    assert "--quiz hw1 or" in classroom.run("grade", "c", status=2).stderr
+
+
+def test_the_courses_policy_is_each_quizs_default(classroom, term):
+    classroom.write("hw2.toml", f"due = 2027-02-10\n[policy]\nlate_penalty = 0.25\n{QUESTION}")
+    term("--format", "none")
+    classroom.write("t.csv", "time,id,1a\n2027-02-11 09:00,ann,3\n")
+    for quiz, score in (("hw1", 0.5), ("hw2", 0.75)):
+        said = classroom.run("grade", "c", "t.csv", "--quiz", quiz, "--json").stdout
+        assert json.loads(said)["students"][0]["score"] == score
+    classroom.write("course.toml", COURSE.replace("0.5", "0.1"))
+    assert "late_penalty changed" in classroom.run("grade", "c", "--quiz", "hw1", status=2).stderr
+
+
+def test_an_issued_quiz_is_brought_in_with_its_work_and_links(classroom, term):
+    classroom.write("old.csv", "email\nann@example.edu\ngone@example.edu\n")
+    classroom.write("course.toml", COURSE.replace('"hw1.toml", ', ""))
+    term("--format", "none")
+    hand_in(classroom, "hw2", "ann,3,3")
+    classroom.run("generate", "hw1.toml", "--roster", "old.csv", "--out", "old", "--format", "md")
+    classroom.answers("a.txt", "ann@example.edu", "1a: 3", quiz="hw1")
+    classroom.run("grade", "old", "a.txt")
+    classroom.run("override", "old", "ann@example.edu", "2a", "0.5", "--reason", "Appeal")
+    classroom.run("withdraw", "old", "a.txt")
+    classroom.run("undo", "old", "3")
+    token = shown(classroom, "hw1", "old")["ann@example.edu"]["link"][3:]
+
+    classroom.write("course.toml", COURSE)
+    for _ in range(2):
+        term("--bring-in", "old")
+    with grader.CourseRecord(Path("c")) as course:
+        assert (course.links.holder("s", token), course.links.quiz_of(token)) == ("ann", "hw1")
+        assert grade_student(course.record("hw1"), course.people.find("ann")).score == 1.5
+    assert list(shown(classroom, "hw1")) == ["ann", "bob", "gone@example.edu"]
+    assert Path("c/students/hw1/ann/sheet.md").exists()
+    assert "brought into" in classroom.run("grade", "old", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("hw2.toml", "hw9.toml", "line 13: There is no file hw9.toml"),
+        ("hw2.toml", "hw1.toml", "line 13: The ID hw1 of hw1.toml is taken"),
+        ("weight = 60", "wieght = 60", "line 17: There is no setting wieght here; did you mean"),
+        ("weight = 60", "", "line 15: Give Exam a weight"),
+        ("0.5", "50", "line 7: late_penalty must be"),
+        ("{login}", "{name}", "line 4: Write email as"),
+        ("Chicago", "Chicgo", "line 2: There is no time zone"),
+        ('"roster.csv"', '"list.csv"', "line 3: There is no file list.csv"),
+    ],
+)
+def test_a_fault_in_the_course_file_names_its_line(classroom, term, old, new, message):
+    classroom.write("course.toml", COURSE.replace(old, new))
+    assert f"course.toml, {message}" in term(status=2).stderr
+    assert not Path("c").exists()
+
+
+def test_a_bundle_holds_no_other_quiz(classroom, term):
+    classroom.write("exam.toml", f'title = "Secret final"\n{QUESTION}')
+    term("--format", "none")
+    classroom.run("export", "c", "ci", "--quiz", "hw1", "--out", "ci")
+    assert b"Secret final" not in Path("ci/instructor/quiz/instructor/record.sqlite").read_bytes()
+    classroom.run("grade", "ci/instructor/quiz")
+
+
+def test_staff_have_links_of_their_own(classroom, term):
+    term("--format", "none")
+    token = classroom.run("staff", "c", "add", "Ada Park").stdout.strip().rpartition("/")[2]
+    assert classroom.run("staff", "c").stdout.split() == ["ta", "Ada", "Park"]
+    with grader.CourseRecord(Path("c")) as course:
+        assert course.staff.with_id(course.links.holder("i", token)).role == "ta"
+        classroom.run("staff", "c", "remove", "ada park")
+        assert course.links.holder("i", token) is None
+
+
+def test_an_appeal_waits_in_the_queue_and_holds_nobody(classroom):
+    classroom.issue()
+    classroom.grade(classroom.answers("a.txt", "sam", "2a: 4"))
+    with grader.Record(Path("hw3")) as record:
+        sam = record.people.find("sam")
+        with pytest.raises(grader.InputError, match="returned"):
+            appeals.appeal(record, sam, "2a", "Why?")
+        grader.release(record)
+        assert appeals.appeal(record, sam, "2a", "Why?") == appeals.appeal(
+            record, sam, "2a", "Why?"
+        )
+        assert [case["kind"] for case in classroom.review()] == ["appeal"]
+        assert classroom.score("sam") == 0
+        classroom.run("review", "hw3", "--decide", "points=1", status=2)
+        classroom.run("review", "hw3", "--decide", "points=1", "--reason", "Fair enough")
+        [thread] = appeals.threads(record.history("sam"))
+    assert (thread.reply.reason, classroom.score("sam"), classroom.review()) == (
+        "Fair enough",
+        1,
+        [],
+    )
+
+
+def test_a_fresh_retry_draws_again_only_what_was_missed(classroom):
+    classroom.issue('[policy]\nretry = "fresh"\nfeedback = "full"', classroom.drawn + "repeat = 2")
+
+    def keys():
+        return {part["label"]: part["answer"] for part in classroom.shown()[2]["parts"]}
+
+    first = keys()
+    with grader.Record(Path("hw3"), clock=lambda: datetime.now(UTC)) as record:
+        sam, answers = record.people.find("sam"), {"1a": first["1a"], "2a": "1"}
+        receipt = submit(record, sam, answers, 1)
+        assert current_standing(record, sam).paper == 2
+        assert submit(record, sam, answers, 1) == receipt
+        assert keys()["1a"] == first["1a"] and keys()["2a"] != first["2a"]
+        submit(record, sam, {"2a": keys()["2a"]}, 2)
+        assert current_standing(record, sam).paper == 2
+    assert classroom.score("sam") == 2
