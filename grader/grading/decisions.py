@@ -27,6 +27,7 @@ from grader.model.events import (
 )
 from grader.model.student import Student
 from grader.policy.access import MAX_ATTEMPTS, awaits_sitting, is_early, last_due
+from grader.policy.lateness import last_moment
 from grader.store.record import Record
 
 MAX_REASON = 2000
@@ -129,7 +130,7 @@ def still_open(record: Record) -> str:
     quiz, due = record.quiz, last_due(record.quiz)
     assert due is not None
     grace = f", and takes late work for {quiz.policy.late_days} more days"
-    return f"The quiz is due {quiz.when(due)}{grace if quiz.policy.late_days else ''}."
+    return f"The quiz is due {quiz.when(due)}{grace if last_moment(quiz, due) != due else ''}."
 
 
 def withdraw(

@@ -17,7 +17,7 @@ def days_late(quiz: Quiz, due: datetime | None, time: datetime) -> int:
 
 def last_moment(quiz: Quiz, due: datetime | None) -> datetime | None:
     """The end of the late days, until which the server takes work."""
-    if due is None or due.year == 9999 or not quiz.policy.late_days:
+    if due is None or due.year == 9999 or not quiz.policy.late_days or quiz.policy.is_supervised:
         return due
     return quiz.localize(due) + timedelta(days=quiz.policy.late_days)
 
