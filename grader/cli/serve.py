@@ -45,7 +45,6 @@ def command(folder: Path, port: int, host: str, practice: bool) -> None:
         if not host.startswith(("127.", "::1", "localhost")):
             click.echo("Warning: this is plain HTTP, so links can be read on the way.", err=True)
 
-    click.echo("Preparing the sheets...", err=True)
     # A service manager's stop then tidies the record up, as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     grader.serve(folder, port, host, practice, ready)

@@ -17,6 +17,7 @@ TABLES = (
     """CREATE TABLE sessions (
         id TEXT PRIMARY KEY, link TEXT, role TEXT NOT NULL, person TEXT NOT NULL,
         data BLOB NOT NULL)""",
+    "CREATE INDEX sessions_by_person ON sessions (role, person)",
     # A paper is a variant of each question. One to be handed out at random has no student yet.
     # `outdated` says which of its files on the disk are.
     """CREATE TABLE papers (

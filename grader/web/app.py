@@ -1,4 +1,4 @@
-"""Puts the pages together: one application for an issued quiz, and one for practice alone."""
+"""Puts the pages together: one application for a course, and one for practice alone."""
 
 import secrets
 from collections.abc import Callable
@@ -6,86 +6,66 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, abort, g, redirect, request
+from flask import Flask, g, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from grader.errors import InputError
 from grader.exercise.conventions import resolve_conventions
 from grader.store import layout
+from grader.store.course import CourseRecord
 from grader.store.database import StoreError
 from grader.store.practice import Rounds
-from grader.store.record import Record
-from grader.web import instructor, pages, practising, student
-from grader.web.assigned import Assigned
-from grader.web.security import (
-    MAX_REQUEST_BYTES,
-    RateLimit,
-    add_headers,
-    guard_forms,
-)
-from grader.web.sheets import Sheets
+from grader.web import pages, staff
+from grader.web.access import doors
+from grader.web.access.gate import Gate, check_form
+from grader.web.access.headers import add_headers
+from grader.web.access.limits import MAX_REQUEST_BYTES, RateLimit
+from grader.web.access.rules import check_rules
+from grader.web.practice import views as practice_views
+from grader.web.practice.assigned import Assigned
+from grader.web.student import home, quiz
+from grader.web.student.sheets import Sheets
 
 _EXPLANATIONS = {
-    404: "There is no such page. Check that your link is whole, or ask for a new one.",
-    413: f"Nothing was saved: that is over {MAX_REQUEST_BYTES // 1000} kB. Send plain text only.",
+    401: "Open the private link that your instructor sent you.",
     429: "Nothing was saved: too many requests came through this link. Try again in a few seconds.",
 }
 
 
-def quiz_app(
-    folder: Path,
-    practice: bool = True,
-    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
-    prepare: bool = False,
+def course_app(
+    folder: Path, practice: bool = True, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
 ) -> Flask:
-    """With `prepare`, sheets are typeset now rather than at each student's first visit."""
-    sheets = Sheets()
-    with Record(folder) as record:
-        with record.writing():  # an older format is migrated now, and not in a request
+    with CourseRecord(folder) as course:
+        with course.writing():  # an older format is migrated now, and not in a request
             pass
-        for name in {name for q in record.quiz.question for name in q.pool or [q.exercise]}:
-            record.own.exercise(name)  # so that a missing one stops us now, not at the deadline
-        if prepare:
-            sheets.prepare(record)
-    app = _base_app()
-    limit, assigned = RateLimit(burst=120, per_second=5), Assigned()
-    app.register_blueprint(student.routes, url_prefix="/s/<token>")
-    app.register_blueprint(instructor.routes, url_prefix="/i/<secret>")
+        for record in course.records():
+            for name in {name for q in record.quiz.question for name in q.pool or [q.exercise]}:
+                record.own.exercise(name)  # so that a missing one stops us now, not at the deadline
+    app, assigned = _base_app(), Assigned()
+    app.extensions.update(sheets=Sheets(), entries=RateLimit(burst=600, per_second=5))
+    app.before_request(Gate(folder, clock).admit)
+    app.register_blueprint(doors.routes)
+    app.register_blueprint(home.routes)
+    app.register_blueprint(quiz.routes, url_prefix="/q/<quiz>")
+    staff.register(app)
     if practice:
-        app.register_blueprint(practising.routes, url_prefix="/s/<token>/practice")
-
-    @app.get("/")
-    def welcome() -> str:
-        text = "Open the private link that your instructor sent you."
-        return pages.page("message", title="Your link opens your quiz", text=text)
+        app.register_blueprint(practice_views.routes, url_prefix="/practice")
 
     @app.before_request
-    def admit() -> None:
-        """Every page under a link passes here, so no view can forget to check whose it is."""
-        values: dict[str, Any] = request.view_args or {}
-        if request.blueprint is None:
-            return
-        arrival, g.sheets = clock(), sheets
-        staff = request.blueprint == "instructor"
-        author = "instructor" if staff else "server"
-        record = g.record = Record(folder, author=author, clock=lambda: arrival)
-        role, token = ("i", values.pop("secret")) if staff else ("s", values.pop("token"))
-        holder = record.links.holder("i" if staff else "s", token) or abort(404)
-        g.home = f"/{role}/{token}"
-        if not staff:
-            g.student = record.people.with_id(holder)
-            g.practice = f"{g.home}/practice" if practice else None
-            if g.student.dropped:
-                abort(404)
-            if not limit.allows(holder):
-                abort(429)
+    def open_practice() -> None:
         if request.blueprint == "practice":
+            record = g.course.records()[0]
             g.rounds = Rounds(folder / layout.PRACTICE, g.student.id)
             g.conventions = resolve_conventions(record.quiz.preset, record.quiz.conventions)
             g.is_assigned = lambda variant: assigned.holds(record, variant)
-        guard_forms(g.home)
 
+    @app.url_defaults
+    def name_the_quiz(endpoint: str, values: dict[str, Any]) -> None:
+        if "record" in g and app.url_map.is_endpoint_expecting(endpoint, "quiz"):
+            values.setdefault("quiz", g.record.quiz.id)
+
+    check_rules(app)
     return app
 
 
@@ -99,15 +79,16 @@ def practice_app(history: Path, preset: str = "cs540") -> Flask:
     app = _base_app()
     # With no secret link, only the host's name keeps out a site that resolves to this machine.
     app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
-    app.register_blueprint(practising.routes, url_prefix="/practice")
+    app.register_blueprint(practice_views.routes, url_prefix="/practice")
     app.add_url_rule("/", "welcome", lambda: redirect("/practice"))
 
     @app.before_request
     def admit() -> None:
         if request.blueprint is not None:
-            g.practice, g.rounds = "/practice", Rounds(history, "")
+            g.csrf, g.rounds = secret, Rounds(history, "")
             g.conventions, g.is_assigned = conventions, lambda _: False
-            guard_forms(secret)
+            if request.method == "POST":
+                check_form(secret)
 
     return app
 
@@ -122,8 +103,8 @@ def _base_app() -> Flask:
 
     @app.teardown_request
     def close(_: BaseException | None) -> None:
-        if "record" in g:
-            g.record.db.close()
+        if "course" in g:
+            g.course.db.close()
         if "rounds" in g:
             g.rounds.close()
 
@@ -131,7 +112,10 @@ def _base_app() -> Flask:
     def refuse(error: HTTPException) -> ResponseReturnValue:
         code = error.code or 500
         text = _EXPLANATIONS.get(code, error.description)
-        return pages.page("message", title=error.name, text=text), code
+        if code == 413:
+            text = f"Nothing was saved: that is over {request.max_content_length:,} bytes."
+        title = "You are not signed in" if code == 401 else error.name
+        return pages.page("message", title=title, text=text), code
 
     @app.errorhandler(Exception)
     def fail(error: Exception) -> ResponseReturnValue:

@@ -5,25 +5,36 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from flask import Response, abort, g
+from flask import Response, abort, current_app, g, request, url_for
 
+from grader.model.quiz import Quiz
 from grader.render.fonts import maths_font
-from grader.render.pages import environment, static_text
+from grader.render.pages import TEMPLATES, environment, static_text
+from grader.web.access.rules import public
 
 _FONT_FACE = '@font-face { font-family: "Sheet Math"; src: url(maths.woff2); }\n'
 
 
 def page(name: str, /, **values: Any) -> str:
     template = environment().get_template(f"web/{name}.html")
-    return template.render(values, g=g, when=when, version=_version())
+    return template.render(
+        values,
+        g=g,
+        request=request,
+        url_for=url_for,
+        when=when,
+        version=_version(),
+        has_practice="practice" in current_app.blueprints,
+    )
 
 
-def when(time: datetime) -> str:
+def when(time: datetime, quiz: Quiz | None = None) -> str:
     """In the quiz's time zone, which is the one that the deadline was set in."""
-    quiz = g.record.quiz
+    quiz = quiz or g.record.quiz
     return f"{quiz.localize(time):%a %d %b %Y, %H:%M:%S} {quiz.timezone}"
 
 
+@public
 def asset(name: str) -> Response:
     data, media_type = _assets().get(name) or abort(404)
     return Response(data, mimetype=media_type, headers={"Cache-Control": "max-age=86400"})
@@ -39,7 +50,12 @@ def _assets() -> dict[str, tuple[bytes, str]]:
     def joined(*names: str) -> bytes:
         return "\n".join(map(static_text, names)).encode()
 
-    return {
+    staff = {
+        path.name: (path.read_bytes(), media_type)
+        for ending, media_type in (("css", "text/css"), ("js", "text/javascript"))
+        for path in sorted(TEMPLATES.glob(f"web/staff/*.{ending}"))
+    }
+    return staff | {
         "web.css": (_FONT_FACE.encode() + joined("html/paper.css", "web/web.css"), "text/css"),
         "web.js": (joined("html/fields.js", "web/web.js"), "text/javascript"),
         "maths.woff2": (maths_font(), "font/woff2"),

@@ -9,9 +9,10 @@ from flask import Flask
 from waitress import create_server
 
 from grader.errors import InputError
-from grader.store.record import Record
-from grader.web.app import practice_app, quiz_app
-from grader.web.security import MAX_REQUEST_BYTES, RedactingFormatter
+from grader.store.course import CourseRecord
+from grader.web.access.headers import RedactingFormatter
+from grader.web.access.limits import MAX_STAFF_BYTES
+from grader.web.app import course_app, practice_app
 
 LOOPBACK = "127.0.0.1"
 
@@ -23,12 +24,11 @@ def serve(
     practice: bool = True,
     ready: Callable[[str], None] = print,
 ) -> None:
-    """Serves an issued quiz until interrupted. `ready` gets the address once it listens."""
-    with Record(folder) as record:
+    """Serves a course or quiz until interrupted. `ready` gets the address once it listens."""
+    with CourseRecord(folder) as course:
         _listen(host, port).close()  # a port in use is refused before any slow work
-        with record.db.serving() as crashed:
-            # After a crash students are waiting, so the server comes back at once.
-            _run(quiz_app(folder, practice, prepare=not crashed), host, port, ready)
+        with course.db.serving():
+            _run(course_app(folder, practice), host, port, ready)
 
 
 def practice(
@@ -64,7 +64,10 @@ def _run(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> None
         cleanup_interval=2,
         asyncore_use_poll=True,
         # The pages refuse a smaller body themselves, and say what to do about it.
-        max_request_body_size=20 * MAX_REQUEST_BYTES,
+        max_request_body_size=2 * MAX_STAFF_BYTES,
+        # The header only makes the sender's own cookie Secure, so anyone may send it.
+        trusted_proxy="*",
+        trusted_proxy_headers={"x-forwarded-proto"},
         ident="grader",
     )
     ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")

@@ -18,6 +18,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -54,19 +55,21 @@ class Server:
         self.process.kill()
         self.process.communicate()
 
-    def ask(self, path, form=None):
+    def ask(self, path, form, jar):
         """The status, redirect and text of one request, on a connection of its own."""
         self.up.wait(60)
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as link:
             headers = {"Content-Type": "application/x-www-form-urlencoded"} if form else {}
-            link.request("POST" if form else "GET", path, form and urlencode(form), headers)
+            link.request("POST" if form else "GET", path, form and urlencode(form), headers | jar)
             reply = link.getresponse()
+            if cookie := reply.getheader("Set-Cookie"):
+                jar["Cookie"] = cookie.partition(";")[0]
             return reply.status, reply.getheader("Location"), reply.read().decode()
 
 
 @dataclass
 class Tally:
-    latencies: dict = field(default_factory=lambda: {"sheet": [], "submit": [], "receipt": []})
+    latencies: dict = field(default_factory=lambda: defaultdict(list))
     receipts: dict = field(default_factory=dict)
     errors: list = field(default_factory=list)
     cut_off: list = field(default_factory=list)
@@ -74,13 +77,14 @@ class Tally:
 
 def visit(server, tally, student, answers, arrival):
     def timed(name, expected, start, path, form=None):
-        status, location, text = server.ask(path, form)
+        status, location, text = server.ask(path, form, jar)
         tally.latencies[name].append(time.perf_counter() - start)
         if status != expected:
             raise ValueError(f"{name} gave {status}")
         return location, text
 
-    link = server.links[student.id]
+    jar = {}
+    link, _ = timed("link", 303, arrival, server.links[student.id])
     _, page = timed("sheet", 200, arrival, link)
     csrf = html.unescape(re.search(r'name="csrf" value="(.*?)"', page)[1])
     form = {"csrf": csrf, "action": "submit", **answers}

@@ -116,7 +116,7 @@ def test_a_practice_round(visitor, launch, tmp_path):
     exercise = load_exercise("conv.1d")
     visitor.reach("[name=topic]")
     page.keyboard.type(exercise.title)
-    visitor.follow("button")
+    visitor.follow("main button")
     with closing(Rounds(history, "")) as rounds:
         variant = rounds.find(page.url.rpartition("/")[2]).variant
     [part] = variant.parts

@@ -7,9 +7,9 @@ import pytest
 from grader.errors import InputError
 from grader.store.practice import Rounds
 from grader.store.record import Record
-from grader.web import rounds
 from grader.web.app import practice_app
-from grader.web.rounds import choose
+from grader.web.practice import rounds
+from grader.web.practice.rounds import choose
 
 TOPIC = {"topic": "backprop.step", "difficulty": "easy"}
 

@@ -5,36 +5,20 @@ import pytest
 from msgspec import structs
 
 from grader.store.record import Record
-from grader.web.security import MAX_REQUEST_BYTES, RateLimit, RedactingFormatter
+from grader.web.access.headers import RedactingFormatter
+from grader.web.access.limits import MAX_REQUEST_BYTES, RateLimit
 
 
 def test_a_link_reaches_no_other_students_work(site):
     receipt = site.submit("bo", {"1a": "31337 1 2 3"}).location
     site.release()
     ada = site.link("ada")
-    assert site.get(receipt.replace(site.link("bo"), ada)).status_code == 404
+    assert site.get(ada + receipt).status_code == 404
     for path in ("", "/results", "/results?id=bo&student=bo"):
         page = site.get(ada + path).text
         assert "31337" not in page and site.link("bo") not in page and site.instructor not in page
     round_of_bo = site.post(site.link("bo"), "/practice", {"topic": "conv.1d"}).location
-    assert site.get(round_of_bo.replace(site.link("bo"), ada)).status_code == 404
-
-
-def test_every_private_route_needs_its_own_secret(site):
-    ada = site.link("ada")
-    wrong = {"<secret>": [ada[3:], "x", "é"], "<token>": [site.instructor[3:], ada[3:-1], "ada"]}
-    tried = 0
-    for rule in site.client.application.url_map.iter_rules():
-        if rule.endpoint in ("welcome", "asset"):
-            continue
-        [place] = [place for place in wrong if place in rule.rule]
-        for secret in wrong[place]:
-            path = re.sub(r"<\w+>", "x", rule.rule.replace(place, secret)) + "?id=bo"
-            for method in rule.methods & {"GET", "POST"}:
-                form = {"csrf": site.csrf(ada), "sure": "on"}
-                assert site.client.open(path, method=method, data=form).status_code == 404
-                tried += 1
-    assert tried > 40
+    assert site.get(ada + round_of_bo).status_code == 404
 
 
 def test_nothing_before_release_depends_on_the_key(site):
@@ -74,11 +58,13 @@ def test_no_page_holds_a_key_before_release(make_site, policy):
 def test_a_post_needs_the_links_own_form_token(site):
     link, form = site.link("ada"), {"action": "submit", "1a": "0 1 2 3"}
     for token in ("", site.csrf(site.link("bo"))):
-        assert site.client.post(link, data=form | {"csrf": token}).status_code == 403
+        site.get(link)
+        assert site.client.post("/q/hw", data=form | {"csrf": token}).status_code == 403
     foreign = {"Sec-Fetch-Site": "cross-site"}
-    reply = site.client.post(link, data=form | {"csrf": site.csrf(link)}, headers=foreign)
+    reply = site.client.post("/q/hw", data=form | {"csrf": site.csrf(link)}, headers=foreign)
     assert reply.status_code == 403 and site.attempts() == []
-    assert site.client.post(site.instructor + "/release", data={"sure": "on"}).status_code == 403
+    site.get(site.instructor)
+    assert site.client.post("/staff/q/hw/release", data={"sure": "on"}).status_code == 403
 
 
 def test_every_page_has_strict_headers_and_keeps_names_as_text(site):

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import urlencode
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from click.testing import CliRunner
 
@@ -30,7 +30,9 @@ def test_web_and_file_get_the_same_marks_while_the_server_runs(site, launch, tmp
     link = site.link("ada")
     form = {"csrf": site.csrf(link), "action": "submit", **answers}
     body = urlencode(form).replace("%0A", "%0D%0A").encode()
-    with build_opener(ProxyHandler({})).open(launch("serve", site.folder) + link, body) as reply:
+    opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+    sheet = opener.open(launch("serve", site.folder) + link).url
+    with opener.open(sheet, body) as reply:
         assert "/receipts/" in reply.url
     assert graded(site.folder) == from_file and 0 < from_file[0] < 10
     assert link[3:] not in (tmp_path / "server.log").read_text()

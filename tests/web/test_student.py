@@ -11,6 +11,12 @@ DUE = 'due = 2027-02-01T23:59:00\ntimezone = "America/Chicago"\n'
 RIGHT, UNFLIPPED = {"1a": "0 1 2 3"}, {"1a": "4 5 6 7"}
 
 
+def signed_in(site, link):
+    client = site.app.test_client()
+    client.get(link)
+    return client
+
+
 def upload(site, data):
     return site.post(site.link("ada"), "/upload", {"file": (io.BytesIO(data), "answers.txt")})
 
@@ -41,8 +47,8 @@ def test_a_double_click_uses_one_attempt(make_site):
     link = site.link("ada")
     form = {"csrf": site.csrf(link), "action": "submit", **RIGHT}
     with ThreadPoolExecutor(6) as pool:
-        clients = [site.client.application.test_client() for _ in range(6)]
-        replies = list(pool.map(lambda client: client.post(link, data=form), clients))
+        clients = [signed_in(site, link) for _ in range(6)]
+        replies = list(pool.map(lambda client: client.post("/q/hw", data=form), clients))
     assert {reply.status_code for reply in replies} == {303}
     assert len({reply.location for reply in replies}) == len(site.attempts()) == 1
 
@@ -53,7 +59,7 @@ def test_racing_submissions_cannot_pass_the_limit(make_site):
     form = {"csrf": site.csrf(link), "action": "submit"}
 
     def send(number):
-        return site.client.application.test_client().post(link, data=form | {"1a": str(number)})
+        return signed_in(site, link).post("/q/hw", data=form | {"1a": str(number)})
 
     with ThreadPoolExecutor(4) as pool:
         codes = sorted(reply.status_code for reply in pool.map(send, range(4)))

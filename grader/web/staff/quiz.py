@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlencode
 
-from flask import Blueprint, Response, abort, g, redirect, request
+from flask import Blueprint, Response, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
@@ -27,10 +27,11 @@ from grader.render.markup import HTML
 from grader.render.outline import outline
 from grader.reports.report import class_report
 from grader.reports.returned import marked_paper, marks_of
+from grader.web.access import rules
+from grader.web.access.headers import whole_page
 from grader.web.pages import page
-from grader.web.security import whole_page
 
-routes = Blueprint("instructor", __name__)
+routes = Blueprint("staff", __name__)
 
 _DONE = {
     "override": "The override is saved.",
@@ -52,12 +53,24 @@ _KINDS = {
 }
 
 
+@routes.before_request
+def find_home() -> None:
+    g.home = url_for("staff.overview") if "record" in g else "/staff"
+
+
+@routes.get("")
+@rules.ta
+def quizzes() -> str:
+    return page("staff/quizzes", title=g.course.course.title, records=g.course.records())
+
+
 @routes.errorhandler(InputError)
 def refuse(error: InputError) -> ResponseReturnValue:
     return page("message", title="That cannot be done", text=str(error)), 400
 
 
-@routes.get("")
+@routes.get("/q/<quiz>")
+@rules.ta
 def overview() -> str:
     record, problem = g.record, ""
     grades = list(each_grade(record))
@@ -66,7 +79,7 @@ def overview() -> str:
     except InputError as error:
         problem = str(error)
     return page(
-        "class",
+        "staff/class",
         title=record.quiz.title,
         grades=grades,
         submitted=sum(grade.status != "missing" for grade in grades),
@@ -78,12 +91,14 @@ def overview() -> str:
     )
 
 
-@routes.get("/student")
+@routes.get("/q/<quiz>/student")
+@rules.ta
 def work() -> str:
     return _work(_student(), notice=_DONE.get(request.args.get("done", ""), ""))
 
 
-@routes.post("/student")
+@routes.post("/q/<quiz>/student")
+@rules.ta
 def change() -> ResponseReturnValue:
     record, student, form = g.record, _student(), request.form
     action, reason = form.get("action", ""), form.get("reason", "").strip()
@@ -99,7 +114,7 @@ def change() -> ResponseReturnValue:
             decisions.undo(record, [int(form["number"])], reason)
         elif action == "withdraw":
             decisions.withdraw(record, int(form["number"]), reason)
-        elif action == "revoke":
+        elif action == "revoke" and g.staff.role == "instructor":
             with record.writing():
                 record.links.renew("s", student.id)
         else:
@@ -112,14 +127,15 @@ def change() -> ResponseReturnValue:
     return redirect(f"{g.home}/student?{urlencode({'id': student.id, 'done': action})}", 303)
 
 
-@routes.get("/review")
+@routes.get("/q/<quiz>/review")
+@rules.ta
 def queue(problem: str = "") -> str:
     groups: defaultdict[str, list[Case]] = defaultdict(list)
     for case in review(g.record):
         groups[_KINDS[case.hold.kind]].append(case)
     notice = _DONE.get(request.args.get("done", ""), "")
     return page(
-        "review",
+        "staff/review",
         title="Review",
         groups=groups,
         shared_choices=shared_choices,
@@ -128,7 +144,8 @@ def queue(problem: str = "") -> str:
     )
 
 
-@routes.post("/review")
+@routes.post("/q/<quiz>/review")
+@rules.ta
 def settle() -> ResponseReturnValue:
     """A form names each case that it showed, so nothing that came in since is decided unseen."""
     form, shown = request.form, set(request.form.getlist("case"))
@@ -141,7 +158,8 @@ def settle() -> ResponseReturnValue:
     return redirect(f"{g.home}/review?done=decide", 303)
 
 
-@routes.post("/release")
+@routes.post("/q/<quiz>/release")
+@rules.instructor
 def release() -> ResponseReturnValue:
     form = request.form
     if "sure" not in form:
@@ -155,12 +173,14 @@ def release() -> ResponseReturnValue:
     return redirect(g.home, 303)
 
 
-@routes.get("/report")
+@routes.get("/q/<quiz>/report")
+@rules.ta
 def report() -> Response:
     return whole_page(class_report(g.record, each_grade(g.record)))
 
 
-@routes.post("/gradebook")
+@routes.post("/q/<quiz>/gradebook")
+@rules.instructor
 def gradebook() -> ResponseReturnValue:
     """The file itself; or, where anyone was left out of it, a page that says so and links to it."""
     platform, column = request.form["platform"], request.form.get("column", "").strip() or None
@@ -185,7 +205,7 @@ def gradebook() -> ResponseReturnValue:
         return Response(data, mimetype="text/csv", headers=disposition)
     warnings = [warning.replace(scratch + os.sep, "") for warning in warnings]
     encoded = b64encode(data).decode()
-    return page("gradebook", title="Gradebook", warnings=warnings, file=name, data=encoded)
+    return page("staff/gradebook", title="Gradebook", warnings=warnings, file=name, data=encoded)
 
 
 def _student() -> Student:
@@ -206,7 +226,7 @@ def _work(student: Student, notice: str = "", problem: str = "") -> str:
     paper = marked_paper(record, grade)
     paper.marks = marks_of(grade)
     return page(
-        "work",
+        "staff/work",
         title=student.name or student.id,
         student=student,
         grade=grade,
@@ -214,7 +234,7 @@ def _work(student: Student, notice: str = "", problem: str = "") -> str:
         cases=cases_of(record, grade),
         paper=outline(paper, "released", HTML),
         history=history(record, student),
-        link=record.links.of("s", student.id),
+        link=record.links.of("s", student.id) if g.staff.role == "instructor" else None,
         form=request.form,
         notice=notice,
         problem=problem,

@@ -2,7 +2,6 @@
 
 import pickle
 import zlib
-from itertools import islice
 
 import msgspec
 
@@ -14,12 +13,11 @@ from grader.store.record import Record
 
 # Packed, a sheet of ten questions takes about 10 kB.
 _MAX_KEPT = 10_000
-_MAX_PREPARED = 1_000
 
 
 class Sheets:
     def __init__(self) -> None:
-        self._kept: dict[str, tuple[int, bytes]] = {}
+        self._kept: dict[tuple[str, str], tuple[int, bytes]] = {}
 
     def of(self, record: Record, student: Student) -> Outline:
         variants = record.papers.variants(student.id)
@@ -27,15 +25,11 @@ class Sheets:
         stamp = hash(
             msgspec.msgpack.encode([record.quiz, record.own.version, student.name, variants])
         )
-        kept = self._kept.get(student.id)
+        kept = self._kept.get((record.quiz.id, student.id))
         if kept and kept[0] == stamp:
             sheet: Outline = pickle.loads(zlib.decompress(kept[1]))
             return sheet
         sheet = outline(paper_of(record, student, variants), "sheet", HTML)
         if kept or len(self._kept) < _MAX_KEPT:
-            self._kept[student.id] = stamp, zlib.compress(pickle.dumps(sheet), 1)
+            self._kept[record.quiz.id, student.id] = stamp, zlib.compress(pickle.dumps(sheet), 1)
         return sheet
-
-    def prepare(self, record: Record) -> None:
-        for student in islice((s for s in record.people.all() if not s.dropped), _MAX_PREPARED):
-            self.of(record, student)

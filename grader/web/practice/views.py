@@ -22,8 +22,9 @@ from grader.render.paper import Heading, Marked, Paper
 from grader.render.question import write_question
 from grader.store.practice import Round
 from grader.web import forms
+from grader.web.access import rules
 from grader.web.pages import page
-from grader.web.rounds import choose, fresh_variant
+from grader.web.practice.rounds import choose, fresh_variant
 
 routes = Blueprint("practice", __name__)
 
@@ -42,6 +43,7 @@ _DIFFICULTIES = get_args(Difficulty)
 
 
 @routes.get("")
+@rules.student
 def menu() -> str:
     titles = _titles()
     topics = {
@@ -50,10 +52,11 @@ def menu() -> str:
         if _exercises_of(topic)
     }
     weak = [titles[name] for name, misses in g.rounds.history().items() if any(misses)]
-    return page("menu", title="Practice", topics=topics, names=TOPICS, weak=weak)
+    return page("practice/menu", title="Practice", topics=topics, names=TOPICS, weak=weak)
 
 
 @routes.post("")
+@rules.student
 def start() -> ResponseReturnValue:
     topic, difficulty = request.form.get("topic", ""), request.form.get("difficulty", "medium")
     names = _exercises_of(topic)
@@ -64,12 +67,13 @@ def start() -> ResponseReturnValue:
     while names:
         name = choose(names, history, random.SystemRandom())
         if variant := fresh_variant(name, wanted, g.is_assigned):
-            return redirect(f"{g.practice}/{g.rounds.start(topic, difficulty, variant)}", 303)
+            return redirect(f"/practice/{g.rounds.start(topic, difficulty, variant)}", 303)
         names.remove(name)
     abort(409, "Every variant that came up is part of the quiz. Choose another topic.")
 
 
 @routes.route("/<name>", methods=["GET", "POST"])
+@rules.student
 def play(name: str) -> str:
     current = _round(name)
     variant, kinds = current.variant, _kinds(current)
@@ -92,7 +96,7 @@ def play(name: str) -> str:
         part.field = field_for(kinds[part.label])
     hints = [Markup(HTML.prose(part.hint, text.figures)) for part in text.parts]
     return page(
-        "round",
+        "practice/round",
         title="Practice",
         round=current,
         q=question,
@@ -104,6 +108,7 @@ def play(name: str) -> str:
 
 
 @routes.post("/<name>/read")
+@rules.student
 def read(name: str) -> Mapping[str, str]:
     kinds = _kinds(_round(name))
     return forms.readings(forms.answers_in(request.form, kinds), kinds)

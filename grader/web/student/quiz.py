@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from flask import Blueprint, abort, current_app, g, redirect, request
+from flask import Blueprint, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.answers.kinds import Kind
@@ -17,16 +17,18 @@ from grader.render.outline import outline
 from grader.reports.returned import Keys, marked_paper, remarks
 from grader.store.database import StoreError
 from grader.web import forms
+from grader.web.access import rules
 from grader.web.attempts import NEW_PAPER, Refused, submit, uploaded_answers, web_submissions
 from grader.web.pages import page
 
-routes = Blueprint("student", __name__)
+routes = Blueprint("quiz", __name__)
 
 _NOT_STORED = "The server could not store it. Try again, and tell your instructor if this goes on."
 
 
 @routes.before_request
 def find_standing() -> None:
+    g.home = url_for("quiz.sheet")
     g.standing = current_standing(g.record, g.student)
     # The paper that the form in the browser was for.
     g.answered = request.form.get("paper", g.standing.paper, int)
@@ -35,11 +37,13 @@ def find_standing() -> None:
 
 
 @routes.get("")
+@rules.student
 def sheet() -> str:
     return _sheet(_draft())
 
 
 @routes.post("")
+@rules.student
 def send() -> ResponseReturnValue:
     """A refusal comes back with the answers still in their boxes, so nothing typed is lost."""
     if g.answered != g.standing.paper:
@@ -58,6 +62,7 @@ def send() -> ResponseReturnValue:
 
 
 @routes.post("/upload")
+@rules.student
 def upload() -> ResponseReturnValue:
     file = request.files.get("file")
     try:
@@ -72,6 +77,7 @@ def upload() -> ResponseReturnValue:
 
 
 @routes.post("/read")
+@rules.student
 def read() -> Mapping[str, str]:
     if g.answered != g.standing.paper:
         abort(409, NEW_PAPER)
@@ -82,12 +88,13 @@ def read() -> Mapping[str, str]:
 
 
 @routes.get("/receipts/<code>")
+@rules.student
 def receipt(code: str) -> str:
     past = web_submissions(g.record.history(g.student.id))
     found = next((entry for entry in past if entry.receipt == code), None) or abort(404)
     readings = forms.readings(found.answers, _kinds(found.paper))
     return page(
-        "receipt",
+        "student/receipt",
         title="Receipt",
         submission=found,
         number=past.index(found) + 1,
@@ -98,11 +105,12 @@ def receipt(code: str) -> str:
 
 
 @routes.get("/results")
+@rules.student
 def results() -> str:
     """The only page of a quiz that marks or solves anything for a student."""
     record, student, shows = g.record, g.student, g.standing.shows
     if shows == "none":
-        return page("results", title="Results", grade=None, paper=None, notes=[])
+        return page("student/results", title="Results", grade=None, paper=None, notes=[])
     grade, paper = grade_student(record, student), None
     variants = record.papers.variants(student.id, grade.paper)
     if wrong := contradiction(record.own, student.id, variants):  # its message quotes a key
@@ -114,7 +122,7 @@ def results() -> str:
         view: View = "released" if shows == "released" else "feedback"
         paper = outline(marked_paper(record, grade, keys.in_use), view, HTML)
     notes = paper.notes if paper else remarks(grade)
-    return page("results", title="Results", grade=grade, paper=paper, notes=notes)
+    return page("student/results", title="Results", grade=grade, paper=paper, notes=notes)
 
 
 def _kinds(paper: int | None = None) -> dict[str, Kind]:
@@ -147,9 +155,9 @@ def _sheet(answers: Mapping[str, str], problem: str = "", notice: str = "") -> s
     past = [s for s in history.submissions if s.route != "worksheet"]
     sent = [s.answers for s in past if s.route == "web" and s.paper == g.standing.paper]
     return page(
-        "sheet",
+        "student/sheet",
         title=record.quiz.title,
-        paper=g.sheets.of(record, student),
+        paper=current_app.extensions["sheets"].of(record, student),
         answers=answers,
         readings=forms.readings(answers, _kinds()) if answers else {},
         past=past,

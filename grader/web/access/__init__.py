@@ -1,0 +1,1 @@
+"""Who may open which page: links, sessions, rules, form tokens and limits."""

@@ -1,0 +1,1 @@
+"""Practice on fresh questions, beside a course or alone."""

@@ -1,0 +1,1 @@
+"""A student's pages. `g.student` is who is signed in."""
