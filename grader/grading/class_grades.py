@@ -18,6 +18,7 @@ from grader.model.grade import Status
 from grader.model.quiz import Quiz
 from grader.store.record import Record
 from grader.store.workers import Progress
+from grader.wording import listed
 
 
 @dataclass
@@ -105,7 +106,7 @@ def _remarks(quiz: Quiz, intake: Intake) -> list[str]:
     if not intake.found and not intake.unmatched:
         remarks.append("No files were found in what you named.")
     if intake.vacated:
-        names = ", ".join(intake.vacated[:20]) + ", ..." * (len(intake.vacated) > 20)
+        names = listed(intake.vacated, 20)
         remarks.append(
             f"A file that you named no longer holds the work of {names}, so that work is replaced. "
             "To count it again, undo the replacement that grader history shows."

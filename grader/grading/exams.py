@@ -7,12 +7,13 @@ from datetime import datetime, timedelta
 from grader.errors import InputError, suggest
 from grader.grading.decisions import decided
 from grader.grading.drafts import hand_in_drafts
+from grader.grading.grades import standing
 from grader.grading.make_ups import current_standing, reopening
 from grader.model.events import Accommodation, Decision, ExtraTime, Outage, Start, WrongCode
 from grader.model.student import Student
-from grader.policy.access import closing_time
 from grader.policy.history import History
 from grader.store.course import CourseRecord
+from grader.store.ledger import quizzes_with
 from grader.store.record import Record
 
 CODE_SECONDS = 60
@@ -36,18 +37,26 @@ def device_of(history: History) -> str | None:
     return history.of(Start)[-1].device if history.schedule.started else None
 
 
+def running_exam(course: CourseRecord, student: Student) -> Record | None:
+    """The quiz, if the student is sitting one now."""
+    for quiz in quizzes_with(course.db, student.id, Start):
+        if standing(course.record(quiz), student).in_exam:
+            return course.record(quiz)
+    return None
+
+
 def start(record: Record, student: Student, device: str, code: str = "") -> None:
     """Starts the clock. Called from another device, it moves the exam there and keeps the clock."""
     with record.writing():
-        standing, history = current_standing(record, student), record.history(student.id)
-        if standing.phase not in ("ready", "open") or not record.quiz.policy.is_supervised:
-            raise NotStarted(standing.closed or "This quiz needs no start.")
+        state, history = current_standing(record, student), record.history(student.id)
+        if state.phase not in ("ready", "open") or not record.quiz.policy.is_supervised:
+            raise NotStarted(state.closed or "This quiz needs no start.")
         if device_of(history) == device:
             return
         problem = _wrong_code(record, student, history, code)
         if not problem:
             started = Start(student=student.id, author=student.id, device=device)
-            started.sitting = standing.sitting
+            started.sitting = state.sitting
             record.ledger.add(started)
     if problem:  # raised out here, so that the wrong guess is kept
         raise NotStarted(problem)
@@ -90,7 +99,7 @@ def add_minutes(
     reason: str = "",
     *,
     sitting: str = "",
-    since: datetime | None = None,
+    outage: Outage | None = None,
 ) -> list[Decision]:
     """For a student; or with None for the room, which is the sittings that are under way."""
     quiz = record.quiz
@@ -100,7 +109,9 @@ def add_minutes(
         raise InputError(f"Give more than 0 minutes, and at most {MAX_MINUTES:,}.")
     if sitting and sitting not in (names := [entry.name for entry in quiz.sitting]):
         raise InputError(f"There is no sitting {sitting}; {suggest(sitting, names)}")
-    extra = ExtraTime(minutes=minutes, sitting=sitting, since=since)
+    extra = ExtraTime(minutes=minutes, sitting=sitting)
+    if outage:
+        extra.since, extra.until = outage.since, outage.recorded
     if student is None:
         with record.writing():
             hand_in_drafts(record)
@@ -109,35 +120,3 @@ def add_minutes(
     extra.student = who.id
     with reopening(record, who):
         return [decided(record, extra, reason)]
-
-
-def note_outage(record: Record, since: datetime) -> None:
-    """Call it when the server starts, with the last time at which it was known to be up."""
-    for name in record.ledger.students(Start):
-        history = record.history(name)
-        started, closes = history.schedule.started, closing_time(history)
-        handed_in = any(not s.automatic and s.paper == history.paper for s in history.submissions)
-        if started and closes and since < closes and not handed_in:
-            with record.writing():
-                record.ledger.add(Outage(since=since, author="the server"))
-            return
-
-
-def outages_to_give_back(record: Record) -> list[Outage]:
-    history = record.history(None)
-    given = {extra.since for extra in history.of(ExtraTime)}
-    return [outage for outage in history.of(Outage) if outage.since not in given]
-
-
-def minutes_lost(outage: Outage) -> int:
-    return min(MAX_MINUTES, math.ceil((outage.recorded - outage.since) / timedelta(minutes=1)) or 1)
-
-
-def give_back(record: Record, number: int) -> list[Decision]:
-    """Adds the length of that outage for everyone whose clock it ran down."""
-    with record.writing():
-        for outage in outages_to_give_back(record):
-            if outage.id == number:
-                minutes, reason = minutes_lost(outage), "The server was down."
-                return add_minutes(record, None, minutes, reason, since=outage.since)
-    raise InputError("That time has been given back already.")

@@ -11,6 +11,7 @@ from grader.model.student import Student
 from grader.policy.history import History
 from grader.store.ledger import kind_of
 from grader.store.record import Record
+from grader.wording import counted
 
 
 class Line(NamedTuple):
@@ -75,9 +76,7 @@ def in_words(quiz: Quiz, event: Event, student: Student | None = None) -> str:
             return f"Set {event.label or 'the total'} to {event.score:g}"
         case events.Extension():
             due = f"until {quiz.when(event.due)}" if event.due else ""
-            more = f"by {event.attempts} attempt{'s' * (event.attempts != 1)}" * bool(
-                event.attempts
-            )
+            more = f"by {counted(event.attempts, 'attempt')}" if event.attempts else ""
             return f"Extended {' and '.join(filter(None, (due, more)))}"
         case events.Release():
             return "Released the marks and solutions"

@@ -205,7 +205,8 @@ def _ruling(record: Record, hold: Hold, name: str, value: str) -> Decision:
     if name == "time":
         return Timing(submission=number, time=record.quiz.localize(read_due(value)))
     if name.endswith("-first"):
-        return Timing(submission=number, time=readings_of(history, submission)[name != "day-first"])
+        day_first, month_first = readings_of(history, submission)
+        return Timing(submission=number, time=day_first if name == "day-first" else month_first)
     if name == "charge":
         share = charge(record.quiz.policy, lateness_of(history, submission) or 1)
         return Acceptance(submission=number, penalty=share)

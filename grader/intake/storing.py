@@ -27,7 +27,6 @@ class Intake:
     """`vacated` names the students whose work was replaced by none of their own."""
 
     found: int = 0
-    stored: int = 0
     untimed: int = 0
     unmatched: list[Unmatched] = field(default_factory=list)
     vacated: list[str] = field(default_factory=list)
@@ -82,8 +81,8 @@ def _store(
             if was_returned and student != NOBODY:
                 reason = "It was released before the upgrade, which stored no files."
                 record.ledger.add(Clearance(student=student, submission=number, reason=reason))
-            intake.stored += 1
-            intake.untimed += is_usable(submission) and not _says_when(submission)
+            if is_usable(submission) and not _says_when(submission):
+                intake.untimed += 1
         present[key] = Origin(*key, number, student)
         if key not in before:
             record.origins.add(present[key])

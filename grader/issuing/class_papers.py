@@ -78,7 +78,7 @@ def _issue(
                     if task.is_new:
                         record.papers.add(task.student.id, variants)
             for task in chunk:
-                for place in (SOLUTIONS, SHEETS)[not task.solution_formats :]:
+                for place in (SOLUTIONS, SHEETS) if task.solution_formats else (SHEETS,):
                     name = f"{place}/{task.student.folder}"
                     target = record.place(place) / task.student.folder
                     _move_in(record.folder / STAGING / name, target)

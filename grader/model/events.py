@@ -141,11 +141,12 @@ class Accommodation(Decision, kw_only=True, tag="accommodation"):
 
 
 class ExtraTime(Decision, kw_only=True, tag="extra-time"):
-    """For a student, or the room. With `since`, it gives back an outage that began then."""
+    """For a student, or the room. It may give back an outage from `since` to `until`."""
 
     minutes: float
     sitting: str = ""
     since: datetime | None = None
+    until: datetime | None = None
 
 
 class Excuse(Decision, kw_only=True, tag="excuse"):

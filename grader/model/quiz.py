@@ -75,7 +75,7 @@ class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
     def own_files(self) -> list[str]:
         """The instructor's exercises and folder of frames, as named from the quiz file."""
         names = {name for entry in self.question for name in entry.names if is_own(name)}
-        return sorted(names) + [self.frames] * bool(self.frames)
+        return [*sorted(names), self.frames] if self.frames else sorted(names)
 
     def sitting_of(self, student: Student) -> Sitting:
         """A sitting that names the student comes before one that names their section."""

@@ -93,6 +93,13 @@ def is_at_work(history: History, now: datetime) -> bool:
     return is_extended(history, now) and not exposed and not history.of(Excuse)
 
 
+def was_sitting(history: History, time: datetime) -> bool:
+    """Whether the student had started, and had neither run out of time nor handed in by then."""
+    closes = closing_time(history)
+    own = [s for s in history.submissions if s.paper == history.paper and not s.automatic]
+    return history.schedule.started is not None and closes is not None and time < closes and not own
+
+
 def last_due(quiz: Quiz) -> datetime | None:
     """That of the last sitting."""
     times = filter(None, (quiz.due, *(sitting.due for sitting in quiz.sitting)))

@@ -29,9 +29,10 @@ def draft_to_hand_in(
     if closes is None or now <= closes:
         return None
     in_time = {label: saved for label, saved in draft.items() if saved.time <= closes}
-    sent = [s for s in history.of(Submission) if s.paper == paper and is_usable(s)]
+    sent = list(filter(is_usable, history.of(Submission)))
     # A save that arrived in time may be stored a moment after the draft was first handed in.
-    earlier = next((s.answers for s in reversed(sent) if s.route == "web"), {})
+    on_web = [s.answers for s in sent if s.route == "web" and s.paper == paper]
+    earlier = on_web[-1] if on_web else history.kept(paper)
     answers = earlier | {label: saved.text for label, saved in in_time.items()}
     answers = {label: text for label, text in answers.items() if text}
     if not answers or answers == earlier:

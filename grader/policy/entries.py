@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from grader.model.events import Submission
 from grader.policy.history import History
@@ -69,15 +70,11 @@ def _is_plain(submission: Submission) -> bool:
     return not is_dated(submission) and not submission.late
 
 
-def _precedence(submission: Submission) -> tuple[int, float]:
+def _precedence(submission: Submission) -> tuple[int, datetime]:
     """A time that someone vouches for says most about when answers were first sent."""
-    rank = 0 if submission.time else 1 if submission.unclear_time else 2 + submission.late
-    return rank, submission.received_by.timestamp() if rank else _seconds(submission)
-
-
-def _seconds(submission: Submission) -> float:
-    assert submission.time is not None
-    return submission.time.timestamp()
+    if submission.time:
+        return 0, submission.time
+    return 1 if submission.unclear_time else 3 if submission.late else 2, submission.recorded
 
 
 def _readings(submissions: Sequence[Submission], marker: Marker) -> dict[int, Reading]:

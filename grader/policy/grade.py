@@ -44,7 +44,8 @@ def grade_of(student: Student, history: History, marker: Marker, now: datetime) 
         grade.status, grade.score, grade.penalty = "held", None, 0.0
     _excuse_or_reward(grade, history)
     grade.notes += _notes_on_attempts(grade, history, sum(map(is_usable, handed_in)))
-    grade.notes += ["Dropped from the roster."] * student.dropped
+    if student.dropped:
+        grade.notes.append("Dropped from the roster.")
     return grade
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from grader.model.quiz import Quiz
 from grader.model.rules import Rules
+from grader.wording import counted
 
 
 def days_late(quiz: Quiz, due: datetime | None, time: datetime) -> int:
@@ -34,4 +35,4 @@ def is_priced(rules: Rules, days: int) -> bool:
 
 
 def in_days(days: int) -> str:
-    return f"{days} day{'s' * (days != 1)}"
+    return counted(days, "day")

@@ -69,7 +69,7 @@ def _is_for(schedule: Schedule, extra: ExtraTime) -> bool:
     if extra.student:
         return True
     last, moment = _end(schedule) or schedule.due, extra.since or extra.recorded
-    opened = schedule.opens is None or schedule.opens <= extra.recorded
+    opened = schedule.opens is None or schedule.opens <= (extra.until or extra.recorded)
     in_room = extra.sitting == schedule.sitting.name if extra.sitting else opened
     return in_room and (last is None or moment <= last)
 
@@ -78,13 +78,13 @@ def _add(schedule: Schedule, extra: ExtraTime) -> None:
     """Minutes that are given after the end run from when they are given."""
     assert schedule.limit is not None
     more, end = timedelta(minutes=extra.minutes), _end(schedule)
-    if schedule.started and end and schedule.started <= (extra.since or extra.recorded):
+    if schedule.started and end and schedule.started <= (extra.until or extra.recorded):
         end = max(end, extra.recorded) + more
         schedule.limit = end - schedule.started
         schedule.due = schedule.due and max(schedule.due, end)
     else:
         schedule.due = schedule.due and _later(max(schedule.due, extra.recorded), more)
-        if extra.since is None:  # an outage took nothing from a clock that was not running
+        if extra.until is None:  # an outage took nothing from a clock that was not running
             schedule.limit += more
 
 

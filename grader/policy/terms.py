@@ -73,7 +73,7 @@ def options_for(history: History, entry: Entry, fit: Callable[[Entry, int], floa
         for paper in papers
         for time, days in (_decided(cases) if accepted else cases)
     ]
-    return Options(terms + [None] * bool(unpriced or seen), doubts)
+    return Options([*terms, None] if unpriced or seen else terms, doubts)
 
 
 def readings_of(history: History, submission: Submission) -> tuple[datetime, ...]:

@@ -11,6 +11,7 @@ from msgspec import structs
 from grader.errors import InputError
 from grader.model.student import Student
 from grader.store.course import CourseRecord
+from grader.wording import listed
 
 _SAFE = re.compile(r"[^\W_](?:[\w.@+-]{0,58}[^\W])?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -65,8 +66,7 @@ def enrol(course: CourseRecord, roster: Sequence[Student], drop_absent: bool = F
         if drop_absent:
             fate = "They are dropped, and get a grade only if they submit."
             after |= {name: structs.replace(before[name], dropped=True) for name in gone}
-        shown = ", ".join(gone[:10]) + ", ..." * (len(gone) > 10)
-        notices.append(f"Not on this roster ({len(gone)}): {shown}. {fate}")
+        notices.append(f"Not on this roster ({len(gone)}): {listed(gone)}. {fate}")
     changed = [student for student in after.values() if student != before[student.id]]
     return Enrolment(new, list(after.values()), changed, notices)
 

@@ -20,6 +20,12 @@ def kind_of(event: Event | type[Event]) -> str:
     return str(event.__struct_config__.tag)
 
 
+def quizzes_with(db: Database, student: str, kind: type[Event]) -> list[str]:
+    """Those of the course in which the student has an event of this kind."""
+    exists = "SELECT 1 FROM events WHERE quiz = quizzes.id AND student = ? AND +kind = ?"
+    return db.column(f"SELECT id FROM quizzes WHERE EXISTS ({exists})", student, kind_of(kind))
+
+
 class Ledger:
     def __init__(self, db: Database, quiz: str, author: str, clock: Callable[[], datetime]) -> None:
         self._db, self._quiz, self._author, self._clock = db, quiz, author, clock
