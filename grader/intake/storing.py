@@ -21,6 +21,9 @@ from grader.store.origins import Origin
 from grader.store.record import Record
 from grader.store.spool import Spool
 
+# By file and digest.
+_Origins = dict[tuple[str, bytes], Origin]
+
 
 @dataclass
 class Intake:
@@ -65,11 +68,19 @@ def _place(home: Path, path: str | Path) -> str:
 def _store(
     record: Record, paths: Sequence[Path], found: Iterable[tuple[str, Submission]], intake: Intake
 ) -> None:
-    home = record.folder.resolve()
     before = {(o.file, o.digest): o for path in paths for o in origins_of(record, path)}
+    present, working = _add_new(record, before, found, intake)
+    intake.vacated = _replace_gone(record, before, present, working)
+
+
+def _add_new(
+    record: Record, before: _Origins, found: Iterable[tuple[str, Submission]], intake: Intake
+) -> tuple[_Origins, dict[str, set[int]]]:
+    """Returns what the files hold now, and each student's submissions there that can be marked."""
+    home = record.folder.resolve()
     made_up, now = record.ledger.students(Reissue), record.now()
     was_returned = record.lacks_files and record.settings.get("migrated") == "released"
-    present: dict[tuple[str, bytes], Origin] = {}
+    present: _Origins = {}
     working: defaultdict[str, set[int]] = defaultdict(set)
     for file, submission in found:
         student, key = str(submission.student), (_place(home, file), _digest(submission))
@@ -88,8 +99,14 @@ def _store(
             record.origins.add(present[key])
         if is_usable(submission) and student != NOBODY:
             working[student].add(number)
+    return present, working
 
-    files = {file for file, _ in present}
+
+def _replace_gone(
+    record: Record, before: _Origins, present: _Origins, working: dict[str, set[int]]
+) -> list[str]:
+    """Returns the students who have nothing in the files any more."""
+    files, vacated = {file for file, _ in present}, []
     kept = {origin.submission for origin in present.values()}
     students = {origin.student for origin in present.values()}
     spoilt = students - working.keys() - {NOBODY}
@@ -105,7 +122,8 @@ def _store(
             _replace(record, origin, working.get(origin.student, ()))
             if origin.student not in students and origin.student != NOBODY:
                 students.add(origin.student)
-                intake.vacated.append(origin.student)
+                vacated.append(origin.student)
+    return vacated
 
 
 def _is_usable(record: Record, origin: Origin) -> bool:
