@@ -20,6 +20,10 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "/": operator.truediv,
     "^": operator.pow,
     "neg": operator.neg,
+    "<": lambda a, b: np.heaviside(b - a, 0.0),
+    "≤": lambda a, b: np.heaviside(b - a, 1.0),
+    "and": np.minimum,
+    "or": np.maximum,
     "ln": np.log,
     "min": np.minimum,
     "max": np.maximum,
@@ -61,6 +65,9 @@ def evaluate(tree: Tree, values: Mapping[str, Any], jitter: Iterator[Any] | None
     if kind == "constant":
         return _CONSTANTS[tree[1]]
     first = evaluate(tree[1], values, jitter)
+    if kind == "if":
+        holds, otherwise = (evaluate(branch, values, jitter) for branch in tree[2:])
+        return np.where(holds > 0.5, first, np.where(holds < 0.5, otherwise, math.nan))
     if len(tree) == 2:
         result = _OPERATIONS[kind](first)
     elif kind == "^" and tree[2][0] == "number" and tree[2][1] in _POWERS:

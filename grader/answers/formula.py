@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -15,10 +15,13 @@ from grader.answers.remarks import without_remarks
 from grader.answers.spelling import final_value, fold
 from grader.answers.unreadable import Unreadable, check_length
 
+if TYPE_CHECKING:
+    from grader.answers.precise import Referee
+
 _TOLERANCE = 1e-11
-_FINE_TOLERANCE = 1e-40
 _ENOUGH = 3
-_RECHECKS = 6
+_RECHECKS = 8
+_MAX_REGIONS = 24
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,31 @@ class Formula:
                 key = evaluate(self.tree, values)
             else:
                 points, values, key = self._scope.points, self._scope.values, self._key
-            return self._compare(tree, points, key, evaluate(tree, values), features)
+            same = self._compare(tree, points, key, evaluate(tree, values), features)
+            return same and self._agrees_past_kinks(tree, features)
+
+    def _agrees_past_kinks(self, tree: Tree, found: sampling.Features) -> bool:
+        """Compares exactly on each side of the kinks, where large terms may swamp a difference."""
+        if not found.switches or not self.variables or tree == self.tree:
+            return True
+        usual, far = self._scope.points, sampling.cloud(self.variables, found)
+        points = {
+            name: np.concatenate([usual[name][: sampling.MODERATE], far[name]]) for name in far
+        }
+        firsts = sampling.regions(found.switches, self._scope.values_at(points))
+        # Among moderate values floating point has seen any difference, unless a constant hides it.
+        firsts = [index for index in firsts if found.extreme or index >= sampling.MODERATE]
+        if not firsts:
+            return True
+        referee = self._referee(tree)
+        tolerance = _TOLERANCE if found.rounded else 0.0
+        chosen = _spread(firsts, _MAX_REGIONS)
+        return all(referee.agree(_at(points, index), tolerance) is not False for index in chosen)
+
+    def _referee(self, tree: Tree) -> "Referee":
+        from grader.answers.precise import Referee  # mpmath is slow to import and seldom needed
+
+        return Referee(self.tree, tree, self._scope.definitions)
 
     def _compare(
         self, tree: Tree, points: sampling.Points, key: Any, answer: Any, found: sampling.Features
@@ -140,33 +167,23 @@ class Formula:
                 return True
 
         key_known = np.isfinite(key)
-        checks = [
-            (index, _TOLERANCE)
-            for group in (differs, doubtful & key_known, doubtful & ~key_known)
-            for index in _spread(np.flatnonzero(group), _RECHECKS)
-        ]
-        if extreme and not found.rounded:
-            checks[:0] = [(index, _FINE_TOLERANCE) for index in np.flatnonzero(agrees)[:2]]
-        return self._recheck(tree, points, checks, agreeing, bool(differs.any()))
+        groups = [differs, doubtful & key_known, doubtful & ~key_known]
+        exact = extreme and not found.rounded
+        if exact:  # floating point may have agreed only for want of digits
+            groups.insert(1, agrees & (np.arange(size) < sampling.MODERATE))
+        referee = self._referee(tree)
+        for group in groups:
+            for index in _spread(np.flatnonzero(group), _RECHECKS):
+                verdict = referee.agree(_at(points, index), 0.0 if exact else _TOLERANCE)
+                # An answer must not pass by being too heavy to recheck where it seemed to differ.
+                if verdict is False or (group is differs and referee.budget < 0):
+                    return False
+                agreeing += verdict is True
+        return agreeing >= _ENOUGH
 
-    def _recheck(
-        self,
-        tree: Tree,
-        points: sampling.Points,
-        checks: list[tuple[int, float]],
-        agreeing: int,
-        differing: bool,
-    ) -> bool:
-        from grader.answers.precise import Referee  # mpmath is slow to import and seldom needed
 
-        referee = Referee(self.tree, tree, self._scope.definitions)
-        for index, tolerance in checks:
-            verdict = referee.agree({n: float(x[index]) for n, x in points.items()}, tolerance)
-            if verdict is False:
-                return False
-            agreeing += verdict is True
-        # An answer must not pass by being too heavy to recheck where it seemed to differ.
-        return agreeing >= _ENOUGH and not (differing and referee.budget < 0)
+def _at(points: sampling.Points, index: int) -> dict[str, float]:
+    return {name: float(column[index]) for name, column in points.items()}
 
 
 def _spread(indices: Any, count: int) -> list[int]:

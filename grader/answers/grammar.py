@@ -1,10 +1,12 @@
 """The one grammar for typed mathematics: recursive descent from tokens to a tree.
 
 A tree is a tuple: ("number", text), ("variable", name), ("constant", "e" or "pi"), or an
-operator or function name followed by its operands.
+operator or function name followed by its operands. ("if", value, condition, otherwise) is a
+formula by cases, whose condition is made of "<", "≤", "and" and "or". "?" has no value.
 """
 
 import re
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from grader.answers.spelling import fold
@@ -20,14 +22,17 @@ from grader.answers.unreadable import (
 Tree = tuple[Any, ...]
 
 ONE: Tree = ("number", "1")
+UNDEFINED: Tree = ("constant", "?")
+_SIGNS = ("<", ">", "≤", "≥", "==")
 _E: Tree = ("constant", "e")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _NAMES = frozenset(("variable", "constant"))
-_STARTS = _NAMES | {"number", "function", "frac", "fraction", *_CLOSERS}
+_STARTS = _NAMES | {"number", "function", "frac", "fraction", "where", "piecewise", *_CLOSERS}
 _ENDS_OPERAND = frozenset((*"+-*/)}", "end"))
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan"}
 _RECIPROCALS |= {name + "h": other + "h" for name, other in _RECIPROCALS.items()}
 _INVERTIBLE = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+_MIRRORED = {">": "<", "≥": "≤"}
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _MAX_DIGITS = 60
 
@@ -39,7 +44,7 @@ def parse(text: str, variables: tuple[str, ...] = (), trusted: bool = False) -> 
     text = fold(text).rstrip()
     tokens = tokenize(text, vocabulary(variables, trusted), room * MAX_TOKENS)
     parser = _Parser(text, tokens, room * MAX_DEPTH)
-    tree = parser.sum()
+    tree = parser.cases()
     if parser.kind != "end":
         parser.unexpected()
     return tree
@@ -55,6 +60,7 @@ class _Parser:
         self.depth = 0
         self.in_bars = False
         self.in_arguments = False
+        self.conditions: dict[int, tuple[Tree, Tree]] = {}
 
     def take(self) -> str:
         index = self.index = self.index + 1
@@ -69,7 +75,7 @@ class _Parser:
             self.fail("The answer stops short: a number or name should come next.")
         if self.kind in _CLOSERS.values() and not self.depth:
             self.fail("This bracket closes nothing.")
-        if self.kind in ",;":
+        if self.kind in (",", ";"):
             self.fail("One value is wanted here, not a list.")
         self.fail(f"“{self.tokens[self.index][1]}” cannot stand here.")
 
@@ -80,6 +86,154 @@ class _Parser:
     @property
     def previous(self) -> str:
         return self.tokens[self.index - 1][0]
+
+    def skip(self, *kinds: str) -> bool:
+        """Passes any run of such tokens, and says whether there was one."""
+        start = self.index
+        while self.kind in kinds:
+            self.take()
+        return self.index > start
+
+    def comes(self, *kinds: str) -> bool:
+        """Passes one of `kinds` if it is next, punctuation aside."""
+        index = self.index
+        while self.tokens[index][0] in (",", ";", "&"):
+            index += 1
+        if self.tokens[index][0] not in kinds:
+            return False
+        self.index = index
+        self.take()
+        return True
+
+    def cases(self) -> Tree:
+        """A sum, or sums with conditions, as Python, C, LaTeX or a sentence would have them."""
+        if self.comes("if"):
+            return self.condition_first()
+        start = self.index
+        value = self.sum()
+        if self.kind in _SIGNS:
+            condition = self.condition(value)
+            if not self.skip("then"):
+                return self.indicator(condition, start)
+            value = self.sum()
+            if not self.skip(":", "else"):
+                self.fail("The value for the other case should come next.")
+            return ("if", value, condition, self.further(self.cases))
+        if self.comes("else"):  # the 0 of `1 if z > 0, 0 otherwise`
+            self.skip(";")
+        elif self.comes("if") or self.comes_in_column():
+            return ("if", value, self.condition(), self.other_cases())
+        return value
+
+    def comes_in_column(self) -> bool:
+        """Passes the `&` or comma before a condition that has no `if`, as in LaTeX's cases."""
+        if self.kind == "," and not self.in_arguments:
+            following = (token[0] for token in self.tokens[self.index + 1 :])
+            if next(kind for kind in following if kind in (*_SIGNS, ",", ";", "end")) in _SIGNS:
+                self.skip(",", "&")
+                return True
+        return self.skip("&")
+
+    def condition_first(self) -> Tree:
+        condition = self.condition()
+        self.skip("then", ":", ",")
+        return ("if", self.sum(), condition, self.other_cases())
+
+    def other_cases(self) -> Tree:
+        if self.comes("elif", "if"):
+            return self.further(self.condition_first)
+        said_else = self.comes("else")
+        self.skip(",", ";", ":", "and")
+        if not said_else and self.kind in ("end", *_CLOSERS.values()):
+            return UNDEFINED
+        return self.further(self.cases)
+
+    def further(self, read: Callable[[], Tree]) -> Tree:
+        self.descend()
+        tree = read()
+        self.depth -= 1
+        return tree
+
+    def condition(self, left: Tree | None = None) -> Tree:
+        # A comma ends a condition, even between digits.
+        outer, self.in_arguments = self.in_arguments, self.in_arguments or left is None
+        tree = self.comparisons(left)
+        while self.kind == "and" and self.compares_next():
+            self.take()
+            tree = ("and", tree, self.comparisons())
+        self.in_arguments = outer
+        return ("or", tree, self.further(self.condition)) if self.skip("or") else tree
+
+    def compares_next(self) -> bool:
+        """Whether an `and` joins conditions, rather than cases as in `1 if z > 0 and 0 if ...`."""
+        ends = (*_SIGNS, "if", "else", "end")
+        return next(token[0] for token in self.tokens[self.index :] if token[0] in ends) in _SIGNS
+
+    def comparisons(self, left: Tree | None = None) -> Tree:
+        """`z > 0`, or a chain such as `0 < z ≤ 1`."""
+        left = left or self.sum()
+        if self.kind not in _SIGNS:
+            return self.as_condition(left)
+        tree: Tree = ()
+        while (sign := self.kind) in _SIGNS:
+            self.take()
+            right = self.sum()
+            link: Tree = ("and", ("≤", left, right), ("≤", right, left))
+            if sign != "==":
+                link = (sign, left, right) if sign in "<≤" else (_MIRRORED[sign], right, left)
+            tree, left = ("and", tree, link) if tree else link, right
+        return tree
+
+    def indicator(self, condition: Tree, start: int) -> Tree:
+        """The value of `[z > 0]`, which needs its brackets."""
+        if not start or self.tokens[start - 1][0] not in _CLOSERS:
+            self.fail("This is a condition, not a value. Write a if z > 0 else b.", start)
+        tree: Tree = ("if", ONE, condition, ("number", "0"))
+        if condition[0] == "<":
+            tree = ("step", ("-", condition[2], condition[1]))
+        elif condition[0] == "≤":
+            tree = ("-", ONE, ("step", ("-", condition[1], condition[2])))
+        self.conditions[id(tree)] = tree, condition
+        return tree
+
+    def as_condition(self, tree: Tree) -> Tree:
+        """The condition within brackets that were first read as an indicator."""
+        if id(tree) not in self.conditions:
+            self.fail("A condition such as z > 0 is wanted before this.")
+        return self.conditions[id(tree)][1]
+
+    def selection(self) -> Tree:
+        """NumPy's `where(z > 0, a, b)` and SymPy's `Piecewise((a, z > 0), (b, True))`."""
+        is_where = self.kind == "where"
+        self.take()
+        self.expect("(")
+        outer, self.in_arguments = self.in_arguments, True
+        if is_where:
+            condition = self.condition()
+            self.expect(",", ";")
+            value = self.cases()
+            self.expect(",", ";")
+            tree = ("if", value, condition, self.cases())
+        else:
+            tree = self.pieces()
+        self.in_arguments = outer
+        self.expect(")")
+        return tree
+
+    def pieces(self) -> Tree:
+        self.expect("(")
+        value = self.sum()
+        self.expect(",")
+        condition = None if self.skip("else") else self.condition()
+        self.expect(")")
+        if condition is None:
+            return value
+        return ("if", value, condition, self.further(self.pieces) if self.skip(",") else UNDEFINED)
+
+    def expect(self, *kinds: str) -> None:
+        if self.kind not in kinds:
+            self.fail(f"“{kinds[0]}” should come next.")
+        self.take()
 
     def sum(self) -> Tree:
         tree = self.product()
@@ -148,10 +302,7 @@ class _Parser:
 
     def exponent(self) -> Tree:
         self.take()
-        self.descend()
-        tree = self.signed()
-        self.depth -= 1
-        return tree
+        return self.further(self.signed)
 
     def descend(self) -> None:
         self.depth += 1
@@ -168,6 +319,10 @@ class _Parser:
             return self.bracket()[0]
         if kind == "function":
             return self.call()
+        if kind in ("where", "piecewise"):
+            return self.further(self.selection)
+        if self.skip("undefined"):
+            return UNDEFINED
         if kind == "|":
             return ("abs", self.bracket()[0])
         if kind == "fraction":
@@ -219,14 +374,12 @@ class _Parser:
         self.in_bars = closer == "|"
         # Where semicolons part the arguments, commas are decimal commas.
         self.in_arguments = several and ";" not in self.text
-        items = [self.sum()]
+        items = [self.sum() if several else self.cases()]
         while several and self.kind in ",;":
             self.take()
             items.append(self.sum())
         if len(items) > 2 and self.in_arguments:
             self.check_commas(start)
-        if self.kind in "<>≤≥" and not several:  # an indicator, such as [z > 0]
-            items = [self.comparison(items[0])]
         if self.kind != closer:
             if self.kind == "end" or self.kind in _CLOSERS.values():
                 self.fail(f"This bracket has no matching “{closer}”.", start)
@@ -235,13 +388,6 @@ class _Parser:
         self.in_bars, self.in_arguments = outer
         self.depth -= 1
         return items
-
-    def comparison(self, left: Tree) -> Tree:
-        sign = self.kind
-        self.take()
-        right = self.sum()
-        strict = ("step", ("-", left, right) if sign in ">≤" else ("-", right, left))
-        return strict if sign in "<>" else ("-", ONE, strict)
 
     def check_commas(self, start: int) -> None:
         """`max(0, 0,5)` has two arguments or three."""

@@ -10,7 +10,7 @@ from grader.answers.spelling import bare_name
 from grader.answers.unreadable import Unreadable
 from grader.answers.vocabulary import synonyms
 
-_ASSIGNS = re.compile(r"=>|->|↦|[:=]")
+_ASSIGNS = re.compile(r"=>|->|↦|:|(?<![<>=])=(?!=)")
 _BETWEEN = re.compile(r"[;\n\t]|,(?!\d+ *(?:[,;\n\t]|$))|(?<!\d),")
 _CALL = re.compile(r"[^(\[]{1,12}[(\[](.*)[)\]]", re.DOTALL)
 _SPACED_PAIR = re.compile(r"\S*[^\s+*/^-]( +)[^\s+*/^-]\S*")

@@ -1,8 +1,9 @@
 """Writes a tree back out, as plain text that the grammar reads and as LaTeX."""
 
 import re
+from collections.abc import Callable
 
-from grader.answers.grammar import Tree
+from grader.answers.grammar import UNDEFINED, Tree
 from grader.answers.spelling import GREEK, bare_name
 
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 2, "^": 3}
@@ -11,6 +12,9 @@ _LEAVES = ("number", "variable", "constant")
 _LATEX_FUNCTIONS = {"sigmoid": r"\sigma", "relu": r"\operatorname{ReLU}"} | {
     name: "\\" + name for name in "ln sin cos tan sinh cosh tanh min max".split()
 }
+_MIRRORED = {"<": ">", "≤": "≥"}
+_PLAIN_SIGNS = {"<": "<", ">": ">", "≤": "<=", "≥": ">=", "and": "and", "or": "or"}
+_LATEX_SIGNS = _PLAIN_SIGNS | {"≤": r"\le", "≥": r"\ge", "and": r"\land", "or": r"\lor"}
 _INDEXED = re.compile(r"([^\W\d_]+)_?(\w*)")
 
 
@@ -19,6 +23,11 @@ def plain(tree: Tree, binding: int = 0) -> str:
     kind = tree[0]
     if kind in _LEAVES:
         return str(tree[1])
+    if kind == "if":
+        otherwise = "" if tree[3] == UNDEFINED else f" else {plain(tree[3], 1)}"
+        value = "undefined" if tree[1] == UNDEFINED else plain(tree[1], 1)
+        text = f"{value} if {_condition(tree[2], plain, _PLAIN_SIGNS)}{otherwise}"
+        return f"({text})"
     if kind in ("+", "-"):
         text = f"{plain(tree[1], 1)} {kind} {plain(tree[2], _after_sign(tree))}"
     elif kind == "*":
@@ -45,6 +54,16 @@ def latex(tree: Tree, binding: int = 0) -> str:
         text, kind = rf"{digits} \times 10^{{{int(power)}}}", "*"
     elif kind in _LEAVES:
         return latex_name(tree[1])
+    elif kind == "if":
+        rows = []
+        while tree[0] == "if":
+            rows.append(
+                rf"{latex(tree[1])} & \text{{if }} {_condition(tree[2], latex, _LATEX_SIGNS)}"
+            )
+            tree = tree[3]
+        if tree != UNDEFINED:
+            rows.append(rf"{latex(tree)} & \text{{otherwise}}")
+        text, kind = r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", "+"
     elif kind in ("+", "-"):
         text = f"{latex(tree[1], 1)} {kind} {latex(tree[2], _after_sign(tree))}"
     elif kind == "*":
@@ -67,6 +86,16 @@ def latex(tree: Tree, binding: int = 0) -> str:
         name = _LATEX_FUNCTIONS.get(kind, rf"\operatorname{{{kind}}}")
         return name + _bracketed(", ".join(map(latex, tree[1:])))
     return _bracketed(text) if _BINDING[kind] < binding else text
+
+
+def _condition(tree: Tree, write: Callable[[Tree], str], signs: dict[str, str]) -> str:
+    if tree[0] in ("<", "≤"):
+        left, right = tree[1:]
+        if left[0] == "number":  # z > 0, as people write it
+            return f"{write(right)} {signs[_MIRRORED[tree[0]]]} {write(left)}"
+        return f"{write(left)} {signs[tree[0]]} {write(right)}"
+    sides = [(_condition(side, write, signs), side[0] == "or") for side in tree[1:]]
+    return f" {signs[tree[0]]} ".join(f"({text})" if loose else text for text, loose in sides)
 
 
 def latex_name(name: str) -> str:

@@ -24,6 +24,8 @@ _GOES_ON = re.compile(r"\n|=>|[⇒∴]|\b(?:so|then|therefore|thus|hence|but|giv
 _CONDITION = re.compile(
     r"\b(where|when|with|if|for|at|given) \S{1,20} ?(?<![<>=!])=(?!=)", re.IGNORECASE
 )
+_INEQUALITY = re.compile(r"\b(?:if|when|for) [^<>≤≥]{1,30}[<>≤≥]")
+_EDGE = re.compile(r"\b(?:if|when|for|at) (\w{1,20}) ?=(?!=)")
 _PLACES = r"(?:\d\d?|one|two|three|four) ?(?:d\.? ?p|s\.? ?f|decimals?(?: places?)?|sig\.? figs?)"
 _NOTE = (
     rf"(?:rounded(?: to {_PLACES})?|to {_PLACES}|approx(?:imately)?|exact(?:ly)?|i think"
@@ -94,6 +96,8 @@ def without_remarks(text: str) -> str:
         text = text[: trailer.start()].rstrip(" \t\n,")
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[wrapped.lastindex or 0].strip()
+    if _INEQUALITY.search(text):  # the edge between two cases
+        text = _EDGE.sub(r"if \1 ==", text)
     if "=" in text and (condition := _CONDITION.search(text, 1)):
         # In `0.25 at x = 1` the last equals sign is not the answer's; in `V at A = 1` it is.
         before = text[: condition.start()]

@@ -2,9 +2,10 @@
 
 import math
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,10 @@ _WIDE = 32
 _PROBES = 12
 _CORNERS = 96
 _MAX_LANDMARKS = 8
-_KINKS = ("min", "max", "abs", "relu", "step", "sign", "sqrt", "asin", "acos", "atan", "acosh")
+_CLOUD = 3000
+_SATURATING = ("exp", "sigmoid", "tanh")
+_SWITCHED = ("abs", "relu", "step", "sign", "sqrt")
+_KINKS = (*_SWITCHED, "min", "max", "<", "≤", "asin", "acos", "atan", "acosh")
 
 
 class Features:
@@ -35,6 +39,8 @@ class Features:
         self.extreme = False
         self.landmarks: set[float] = set()
         self.rounded = False
+        # The expressions whose signs say which side of each kink or edge a point lies on.
+        self.switches: list[Tree] = []
         for tree in trees:
             if self._constant(tree):
                 self._mark(tree)
@@ -50,17 +56,29 @@ class Features:
             return True
         if kind == "constant":
             return True
+        if kind == "if":
+            for branch in tree[1:]:
+                if self._constant(branch):
+                    self._mark(branch)
+            return False
         first = self._constant(tree[1])
         if len(tree) == 2:
             if not first:
+                if kind in _SWITCHED:
+                    self.switches.append(tree[1])
                 self.kinked |= kind in _KINKS
                 self.bounded |= kind in ("ln", "atanh")
+            elif kind in _SATURATING:
+                self.extreme |= not abs(evaluate(tree[1], {})) < 12
             return first
         second = self._constant(tree[2])
         if kind == "^":
-            self.kinked |= second and not first and not _is_whole(tree[2])
+            if second and not first and not _is_whole(tree[2]):
+                self.kinked = True
+                self.switches.append(tree[1])
         elif kind in _KINKS:
             self.kinked = True
+            self.switches.append(("-", tree[1], tree[2]))
         if first != second:
             self._mark(tree[1] if first else tree[2])
         return first and second
@@ -78,6 +96,7 @@ class Features:
         self.extreme |= other.extreme
         self.rounded |= other.rounded
         self.landmarks |= other.landmarks
+        self.switches += other.switches
 
 
 def _is_whole(tree: Tree) -> bool:
@@ -119,6 +138,43 @@ def _probes(
             extra = np.where(extra < 1, extra, 1 - 1 / np.clip(extra, 1.01, 1e12))
         points[name] = np.concatenate([usual, extra])
     return points
+
+
+def cloud(variables: Mapping[str, str], features: Features) -> Points:
+    """Many more points, nearest first, at which only the switches are evaluated."""
+    farthest = max((max(c, 1 / c) for c in features.landmarks), default=1.0)
+    return _cloud(tuple(variables.items()), math.ceil(math.log10(min(farthest, 1e30))))
+
+
+@lru_cache(maxsize=16)
+def _cloud(variables: tuple[tuple[str, str], ...], decades: int) -> Points:
+    # Each point has a reach, and each of its coordinates lies within that, large or small.
+    reach = np.linspace(0, 1, _CLOUD) ** 2 * (3 * decades + 4) + 0.5
+    powers = [_cloud_pattern(index)[0] * reach for index in range(len(variables))]
+    order = np.argsort(np.abs(powers).sum(axis=0), kind="stable")
+    points = {}
+    for index, (name, domain) in enumerate(variables):
+        sizes = 10 ** powers[index]
+        if domain == "unit":
+            sizes = np.clip(sizes / (1 + sizes), 0, 1 - 2**-50)
+        points[name] = (sizes * _cloud_pattern(index)[1] if domain == "real" else sizes)[order]
+    return points
+
+
+@cache
+def _cloud_pattern(index: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    uniform = random.Random(3000 + index).random
+    powers = [(1 - 2 * uniform() ** 2) * (0.03 if uniform() < 0.4 else 1) for _ in range(_CLOUD)]
+    return np.array(powers), np.array([1.0 if uniform() < 0.5 else -1.0 for _ in powers])
+
+
+def regions(switches: Sequence[Tree], values: Mapping[str, Any]) -> list[int]:
+    """The first point of each mix of signs that the switches take, in the order of the points."""
+    mixes = np.zeros((), np.int64)
+    for switch in list(dict.fromkeys(switches))[:30]:
+        value = evaluate(switch, values)
+        mixes = 4 * mixes + np.where(value > 0, 1, np.where(value <= 0, 2, 0))
+    return sorted(np.unique(mixes, return_index=True)[1].tolist())
 
 
 def _corners(index: int, farthest: float) -> NDArray[np.float64]:

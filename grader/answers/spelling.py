@@ -35,7 +35,7 @@ _SECOND_ANSWER = re.compile(r"[;\n]|,\s|,[^\d]|\b(?:or|and)\b")
 _BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _VALUE = re.compile(r"[(^*+]|\b\d")
 # `delta: 2` is a title, but `a:2` and `a : 2` are divisions in much of Europe.
-_TITLE = re.compile(r"[^\W\d][^:=\n]{0,40}(?<! ):\s")
+_TITLE = re.compile(r"[^\W\d][^:=\n<>≤≥]{0,40}(?<! ):\s")
 _RESTATED = re.compile(r"\( ?(?:=|\\approx)[^()=]{1,40}\)\.?$")
 
 

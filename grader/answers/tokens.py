@@ -71,6 +71,31 @@ _INDICATOR = re.compile(
     r"(?:\\math(?:bb|bf)\{[1I]\}_?|(?<![\w.^/])(?:1_|I_?))(?=[(\[{][^()\[\]{}<>]{1,40}[<>])"
 )
 _HAT = re.compile(r"\\(?:wide)?hat ?(?:\{(\w)\}|(\w))|(\w)\u0302")
+_COMPARES = re.compile(r"[<>≤≥]|\\[lg](?:t|eq?)(?![a-z])")
+# The words and signs of a formula by cases. They count only beside a comparison, where `if` and
+# `or` cannot be products.
+_CASE_WORDS = {
+    "(": r"\\begin\{d?cases\}",
+    ")": r"\\end\{d?cases\}",
+    ";": r"\\\\(?:\[\d+[a-z]{2}\])?|\n",
+    "elif": r"\b(?:elif|else,? if|otherwise,? if)\b",
+    "else": r"\b(?:else(?:where)?|otherwise|o/w|True)\b",
+    "where": r"\b(?:(?:np|numpy|torch)\.)?where(?=\()|\b(?:if|IF)(?=\([^()]*,)",
+    "piecewise": r"\bPiecewise\b",
+    "if": r"\b(?:if|when|for)\b",
+    "then": r"\bthen\b|\?",
+    "and": r"\band\b|&&|(?<=\)) ?&(?= ?\([^()]*[<>≤≥][^()]*\) ?[,&])|∧|\\land",
+    "or": r"\bor\b|∨|\\lor",
+    "==": r"==",
+    ":": r":",
+    "&": r"&",
+    "undefined": r"\bundefined\b",
+}
+_CASE_WORD = re.compile("|".join(f"({word})" for word in _CASE_WORDS.values()), re.IGNORECASE)
+_CASE_TEXT = re.compile(
+    r"(?:\\(?:text|mathrm|mbox)\s*\{|\((?=[^(){}:]*\))(?![^)]*\b(?:then|else)\b\s*[^\s)]))"
+    r"\s*((?:if|when|for|else|otherwise|and|or)\b[^(){}]*)[)}]"
+)
 _MAX_WORD = 60
 # `ln2` is ln(2), whereas `x2` may be a subscript or a power that lost its place.
 _BEFORE_DIGITS = ("ln", "sqrt", *_CIRCULAR)
@@ -96,7 +121,7 @@ class Vocabulary:
         functions = {name: meaning for name, meaning in self.any_case.items() if name[0] != "a"}
         self.ready = _READY | functions | self.exact
         self.ready |= {name: ("variable", name) for name in variables}
-        if trusted:  # a formula that was left empty, or a case that none covers
+        if trusted:  # a formula that was left empty
             self.ready["?"] = ("constant", "?")
         self.hatted = any(name.endswith("hat") for name in lowered)
 
@@ -134,10 +159,27 @@ def tokenize(text: str, names: Vocabulary, limit: int = MAX_TOKENS) -> list[Toke
     if "[" in text:
         text = _SUBSCRIPTED.sub(lambda indexed: _with_subscript(indexed, names), text)
     tokens: list[Token] = []
-    ready = names.ready
     at = 0
+    if _COMPARES.search(text):
+        text = _CASE_TEXT.sub(lambda words: f" {words[1]}".ljust(len(words[0])), text)
+        for word in _CASE_WORD.finditer(text):
+            kind = list(_CASE_WORDS)[(word.lastindex or 0) - 1]
+            is_spacing = word[0] == "\n" and "\\begin" in text
+            if not is_spacing and word[0] not in names.ready:
+                _add_tokens(tokens, text, at, word.start(), names, limit)
+                tokens.append((kind, word[0], word.start(), True))
+                at = word.end()
+    _add_tokens(tokens, text, at, len(text), names, limit)
+    tokens.append(("end", "", len(text), False))
+    return tokens
+
+
+def _add_tokens(
+    tokens: list[Token], text: str, at: int, end: int, names: Vocabulary, limit: int
+) -> None:
+    ready = names.ready
     gap = False
-    for space, piece in _PIECES.findall(text):
+    for space, piece in _PIECES.findall(text[at:end].rstrip()):
         if space:
             at += len(space)
             gap = True
@@ -157,8 +199,6 @@ def tokenize(text: str, names: Vocabulary, limit: int = MAX_TOKENS) -> list[Toke
     if len(tokens) > limit:
         reason = f"An expression may have at most {MAX_TOKENS} symbols."
         raise Unreadable(reason, text, tokens[limit][2])
-    tokens.append(("end", "", len(text), False))
-    return tokens
 
 
 def _meanings(piece: str, names: Vocabulary, text: str, at: int) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ Each row has a key, then right answers, then wrong ones, parted by ¦.
 """
 
 import pytest
+from answers.formula_pairs import wrong_verdicts
 
 from grader import Formula
 
@@ -50,6 +51,9 @@ PAIRS = [
     ("ln(x^2)", "2ln|x|", "2ln(x)¦ln(x)^2"),
     ("x*ln(2)", "xln2¦ln(2^x)¦x Math.log(2)", "0.693x¦x log10(2)"),
     ("sin(2x)pi", "Pi sin2x¦2π sin(x)cos(x)", "3.14159sin(2x)"),
+    ("xσ(exp(10))", "x e^(e^10)/(1+e^(e^10))¦x-xσ(-exp(10))", "x σ(-exp(10))¦-x"),
+    ("ln(1-σ(x+40))", "-softplus(x+40)¦ln(σ(-x-40))", "-x-40¦ln(1-σ(x+41))"),
+    ("1e20x+e^(y^2)", "e^(y*y)+10^20x", "1e20x+e^(y^2)+relu(y-300)¦1e20x+exp(y*y)+step(xz-50)"),
     ("0", "relu(x)relu(-x)¦σ(x)+σ(-x)-1¦cosh(x)^2-sinh(x)^2-1", "e^(-100-x^2)¦relu(x-1e6)¦1e-200x"),
 ]
 NAMED = dict.fromkeys(("e", "E", "d", "x", "x0", "alpha", "w_11", "w_1", "y_hat", "lambda"), "real")
@@ -76,6 +80,11 @@ def cases(variables, pairs):
 )
 def test_pair(variables, key, answer, status):
     assert Formula(key, variables).check(answer).status == status
+
+
+def test_random_pairs_that_saturate_or_swamp_a_far_kink():
+    judged, failures = wrong_verdicts(400, seed=1)
+    assert len(judged) == 9 and not failures
 
 
 @pytest.mark.parametrize("answer", ["2e-1", "2E+1", r"\frac{d}{dx}(x^2)", "d/dx x^2", "dE/(dx)"])

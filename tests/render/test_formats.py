@@ -220,3 +220,14 @@ def test_the_embedded_font_has_every_sign_that_the_bank_uses(make_paper, questio
     font = set(map(chr, TTFont(io.BytesIO(maths_font())).getBestCmap()))
     assert "∂" in signs
     assert not signs - font - set("\u2061\u2063")  # those two are invisible
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_empty_entries_and_cases_are_shown_as_read(make_paper, text_of, form):
+    typed = {"1a": "7531, ?", "1b": "x if 0 < x <= 1 or x > 8642 else 0, _"}
+    kinds = [Numeric((2,)), Formulas((("x", "real"),), size=2)]
+    paper = make_paper(kinds=kinds)
+    for (label, text), kind in zip(typed.items(), kinds, strict=True):
+        paper.marks[label] = Marked(text, Mark("wrong", entries=kind.read(text)), 0)
+    text = text_of(paper, "feedback", form)
+    assert text.count("7531") == text.count("8642") == 2 and "otherwise" in text
