@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from grader.cli.terminal import write_utf8
 from grader.errors import InputError
 
 # Each module defines `command`, and imports the engine inside it so that --help stays quick.
@@ -22,6 +23,10 @@ class _Refusal(click.ClickException):
 
 
 class _Commands(click.Group):
+    def make_context(self, *args: Any, **options: Any) -> click.Context:
+        write_utf8()
+        return super().make_context(*args, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for name in _COMMANDS if find_spec(f"{__name__}.{name}")]
 

@@ -20,8 +20,11 @@ from grader.cli.terminal import say
     type=click.IntRange(min=1),
     help="For moodle and canvas: at most so many of each question. Default: all that were issued.",
 )
+@click.option("--solutions", is_flag=True, help="For moodle: include the worked solutions.")
 @options.quiz
-def command(folder: Path, quiz: str | None, target: str, out: Path, variants: int | None) -> None:
+def command(
+    folder: Path, quiz: str | None, target: str, out: Path, variants: int | None, solutions: bool
+) -> None:
     """Export a quiz to Moodle, Canvas, Gradescope or CI.
 
     Writes a Moodle XML file, a QTI zip, an autograder zip or a folder of workflows.
@@ -31,6 +34,8 @@ def command(folder: Path, quiz: str | None, target: str, out: Path, variants: in
     Example:
       grader export hw3 moodle --out hw3.xml
     """
-    for note in grader.export(folder, target, out, variants, jobs=0, quiz=quiz):
+    for note in grader.export(
+        folder, target, out, variants, jobs=0, quiz=quiz, solutions=solutions
+    ):
         say(note, err=True)
     say(f"Wrote {out}")

@@ -1,5 +1,6 @@
 """What commands print: users' text made harmless, warnings, and progress."""
 
+import io
 import shlex
 import sys
 import time
@@ -8,6 +9,13 @@ from collections.abc import Callable, Iterable
 import click
 
 from grader.platforms.annotations import inert
+
+
+def write_utf8() -> None:
+    """Windows gives a redirected stream a code page that lacks δ and most names."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 def say(line: str = "", err: bool = False) -> None:

@@ -2,13 +2,16 @@
 
 import hashlib
 import io
-import re
 import sys
 from base64 import urlsafe_b64encode
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import metadata, resources
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from grader.issuing.keys import check_keys
 from grader.store import layout
@@ -20,6 +23,7 @@ Files = dict[str, bytes]
 
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 _DISTRIBUTION = "ml-grader"
+_LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
 
 
 def template(name: str) -> bytes:
@@ -51,13 +55,31 @@ def program(with_exercises: bool) -> Files:
     listed = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in files.items()]
     files[f"{info}/RECORD"] = "".join([*listed, f"{info}/RECORD,,\n"]).encode()
 
-    needed = [line for line in metadata.requires(_DISTRIBUTION) or [] if "extra ==" not in line]
-    names = [re.split(r"[^\w.-]", line)[0] for line in needed]
-    pins = "".join(f"{name}=={metadata.version(name)}\n" for name in names)
+    pins = "".join(f"{name}=={number}\n" for name, number in sorted(_libraries().items()))
     return {
         f"ml_grader-{version}-py3-none-any.whl": zipped(files),
         "requirements.txt": pins.encode(),
     }
+
+
+def _libraries() -> dict[str, str]:
+    """The installed version of all that the program needs on Linux, directly or not."""
+    versions: dict[str, str] = {}
+    pending = [(_DISTRIBUTION, "")]
+    seen = set(pending)
+    while pending:
+        name, extra = pending.pop()
+        for needed in map(Requirement, metadata.requires(name) or []):
+            if needed.marker and not needed.marker.evaluate({**_LINUX, "extra": extra}):
+                continue
+            library = canonicalize_name(needed.name)
+            # What only Linux needs may not be installed here.
+            with suppress(metadata.PackageNotFoundError):
+                versions[library] = metadata.version(library)
+                wanted = {(library, option) for option in ("", *needed.extras)} - seen
+                seen |= wanted
+                pending += wanted
+    return versions
 
 
 def _hash(data: bytes) -> str:

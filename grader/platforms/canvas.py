@@ -3,17 +3,22 @@
 Groups draw independently, so each item repeats all that its part needs.
 """
 
+import shutil
 from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from decimal import Decimal
 from html import escape
-from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZipFile
+from tempfile import TemporaryFile
+from typing import IO, BinaryIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from grader.answers.kinds import Choice, Numeric
 from grader.answers.numbers import format_number, terminates
 from grader.errors import InputError
 from grader.exercise.tolerance import EXACT
+from grader.model.parts import Labelled
 from grader.platforms import fields, qti
 from grader.platforms.fields import Asked, Item, Notes, Number, Pick
 from grader.platforms.rich_text import PlatformHtml, digest
@@ -22,6 +27,10 @@ from grader.store.record import Record
 
 # Canvas's quiz pages round what is typed to this many decimals.
 _DECIMALS = 4
+# Canvas replaces a text of over 16,384 characters, and cannot save feedback of over 5,120. It
+# lengthens the addresses of pictures before it counts.
+_MAX_TEXT, _MAX_FEEDBACK = 15_500, 4_600
+_IMAGES = "%24IMS-CC-FILEBASE%24/images"
 _GENERAL = (
     "Canvas draws a variant for each part separately, and gives no carried marks and no feedback "
     "on named mistakes. Results are hidden until you show them, as they hold the solutions."
@@ -41,58 +50,92 @@ def write_canvas(record: Record, out: BinaryIO, limit: int | None = None) -> lis
     """Returns what the instructor should know: each part left out or asked differently."""
     quiz, notes = record.quiz, Notes()
     ident = "quiz_" + digest(quiz.id)
-    writer = PlatformHtml("%24IMS-CC-FILEBASE%24/images", ".png", tex=False)
-    groups, total = [], 0.0
-    for bank in fields.question_banks(record, limit):
-        by_label: dict[str, list[tuple[Item, Asked, _Form]]] = defaultdict(list)
-        points: dict[str, float] = defaultdict(float)
-        for turn, parts in enumerate(bank):
-            item = fields.make_item(record, parts)
-            for asked in item.parts:
-                form = _form(asked, turn)
-                points[asked.label] += asked.points / len(bank)
-                if form.note:
-                    notes.add(item, asked, form.note)
-                if form.response:
-                    by_label[asked.label].append((item, asked, form))
-        for label, worth in points.items():
-            if entries := by_label[label]:
-                name, worth = f"{ident}_{label}", round(worth, 4)
-                items = [
-                    _item(f"{name}_{number}", worth, *entry, writer)
-                    for number, entry in enumerate(entries, 1)
-                ]
-                groups.append(qti.group(name, f"Question {label}", worth, items))
-                total += worth
-    if not groups:
-        raise InputError("\n".join(["Canvas can mark no part of this quiz.", *notes.lines()]))
-    description = f"<p>{escape(quiz.instructions)}</p>"
-    settings = qti.settings(ident, quiz.title, description, total, quiz.policy.attempt_limit)
-    images = {f"images/{name}": figure for name, figure in writer.images.items()}
-    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("imsmanifest.xml", qti.manifest(ident, list(images)))
-        archive.writestr(f"{ident}/{ident}.xml", qti.assessment(ident, quiz.title, groups))
+    with ZipFile(out, "w", ZIP_DEFLATED) as archive, TemporaryFile() as groups:
+        package = _Package(record, archive, ident, notes)
+        total = sum(package.add_bank(bank, groups) for bank in fields.question_banks(record, limit))
+        if not groups.tell():
+            raise InputError("\n".join(["Canvas can mark no part of this quiz.", *notes.lines()]))
+        groups.seek(0)
+        with archive.open(f"{ident}/{ident}.xml", "w") as file:
+            file.write(qti.assessment_start(ident, quiz.title).encode())
+            shutil.copyfileobj(groups, file)
+            file.write(qti.ASSESSMENT_END.encode())
+        description = f"<p>{escape(quiz.instructions)}</p>"
+        settings = qti.settings(ident, quiz.title, description, total, quiz.policy)
         archive.writestr(f"{ident}/assessment_meta.xml", settings)
-        for path, figure in images.items():
-            archive.writestr(path, png(figure))
+        archive.writestr("imsmanifest.xml", qti.manifest(ident, sorted(package.images)))
     return [*notes.lines(), f"The quiz is worth {round(total, 2):g} points in Canvas.", _GENERAL]
 
 
-def _item(
-    ident: str, points: float, item: Item, asked: Asked, form: _Form, writer: PlatformHtml
-) -> str:
-    def html(markdown: str) -> str:
-        return writer.prose(markdown, item.text.figures)
+class _Package:
+    """Writes each variant as it comes, so that only one is in memory."""
 
-    letter = asked.text.letter
-    steps = item.parts[: item.parts.index(asked) + 1]
-    text = html(item.text.stem) + "".join(html(fields.prompt(step)) for step in steps)
-    if len(steps) > 1:
-        text += f"<p><strong>Answer only ({letter}), with the values in this question.</strong></p>"
-    worked = "".join(fields.solution(step, html) for step in steps)
-    assert form.response is not None
-    title = f"{asked.label} {item.text.title}"
-    return qti.item(ident, title, points, text + form.html, form.response, worked)
+    def __init__(self, record: Record, archive: ZipFile, ident: str, notes: Notes) -> None:
+        self.record, self.archive, self.ident, self.notes = record, archive, ident, notes
+        self.images: set[str] = set()
+        # MathML needs nothing of the site. TeX is much shorter, but needs its MathJax.
+        self.writers = [PlatformHtml(_IMAGES, ".png", tex=tex) for tex in (False, True)]
+
+    def add_bank(self, bank: list[list[Labelled]], out: IO[bytes]) -> float:
+        """Writes a group for each part, and returns their points."""
+        points: dict[str, float] = defaultdict(float)
+        for part in (part for parts in bank for part in parts):
+            points[part.label] += part.points / len(bank)
+        points = {label: round(worth, 4) for label, worth in points.items()}
+        with ExitStack() as stack:
+            files = {label: stack.enter_context(TemporaryFile()) for label in points}
+            for turn, parts in enumerate(bank):
+                item = fields.make_item(self.record, parts)
+                for asked in item.parts:
+                    files[asked.label].write(self._item(item, asked, turn, points).encode())
+                self._add_images()
+            filled = [label for label, file in files.items() if file.tell()]
+            for label in filled:
+                start = qti.group_start(f"{self.ident}_{label}", f"Question {label}", points[label])
+                out.write(start.encode())
+                files[label].seek(0)
+                shutil.copyfileobj(files[label], out)
+                out.write(qti.GROUP_END.encode())
+        return sum(points[label] for label in filled)
+
+    def _item(self, item: Item, asked: Asked, turn: int, points: dict[str, float]) -> str:
+        form, letter = _form(asked, turn), asked.text.letter
+        if form.note:
+            self.notes.add(item, asked, form.note)
+        if form.response is None:
+            return ""
+        steps = item.parts[: item.parts.index(asked) + 1]
+        blocks = [item.text.stem, *map(fields.prompt, steps)]
+        if len(steps) > 1:
+            blocks.append(f"**Answer only ({letter}), with the values in this question.**")
+        text, is_tex = self._fitting(item, [blocks], _MAX_TEXT - len(form.html))
+        if not text:
+            self.notes.add(item, asked, "left out, as its text is longer than Canvas takes")
+            return ""
+        if is_tex:
+            self.notes.add(item, asked, "its maths is TeX, as MathML would be too long for Canvas")
+        solutions = [fields.solution(step) for step in steps]
+        shorter = [solutions, solutions[-1:], [fields.answer(asked)]]
+        worked, _ = self._fitting(item, shorter, _MAX_FEEDBACK)
+        ident, title = f"{self.ident}_{asked.label}_{turn + 1}", f"{asked.label} {item.text.title}"
+        return qti.item(ident, title, points[asked.label], text + form.html, form.response, worked)
+
+    def _fitting(self, item: Item, texts: Iterable[list[str]], limit: int) -> tuple[str, bool]:
+        """The first of `texts` whose HTML is within `limit`, and whether that took TeX."""
+        for blocks in texts:
+            for writer in self.writers:
+                html = "".join(writer.prose(block, item.text.figures) for block in blocks)
+                if len(html) <= limit:
+                    return html, writer.tex
+        return "", False
+
+    def _add_images(self) -> None:
+        for writer in self.writers:
+            for name, figure in writer.images.items():
+                if (path := f"images/{name}") not in self.images:
+                    self.images.add(path)
+                    self.archive.writestr(path, png(figure), ZIP_STORED)
+            writer.images.clear()
 
 
 def _form(asked: Asked, turn: int) -> _Form:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from grader.errors import InputError
+from grader.files.text import decode
 from grader.files.writing import write_files
 from grader.platforms import bundle
 from grader.store.record import Record
@@ -19,11 +21,13 @@ def write_ci(record: Record, out: Path) -> list[str]:
     instructor[".gitignore"] = b"/clones/\n/results/\n"
 
     listing = out / "instructor" / "repositories.txt"
-    text = listing.read_bytes() if listing.exists() else _LIST_HEAD.encode()
+    text = decode(listing.read_bytes()) if listing.exists() else _LIST_HEAD
+    if text is None:
+        raise InputError("This is not text. Save it as UTF-8, or delete it.", listing)
     listed = {line.split()[0] for line in text.splitlines() if line.split()}
-    folders = [s.folder.encode() for s in record.people.all() if not s.dropped]
+    folders = [s.folder for s in record.people.all() if not s.dropped]
     lines = [*text.splitlines(), *(folder for folder in folders if folder not in listed)]
-    instructor[listing.name] = b"\n".join(lines) + b"\n"
+    instructor[listing.name] = ("\n".join(lines) + "\n").encode()
 
     for side, files in (("student", student), ("instructor", instructor)):
         for earlier in (out / side / ".grader").glob("ml_grader-*.whl"):

@@ -25,16 +25,19 @@ def export(
     variants: int | None = None,
     jobs: int = 1,
     quiz: str | None = None,
+    solutions: bool = False,
 ) -> list[str]:
     """Writes `out` and returns notes for the instructor, which name every part left out.
 
     `variants` limits how many of each question go to Moodle or Canvas. `jobs=0` writes a large
-    Moodle file on every core.
+    Moodle file on every core. `solutions` puts the worked solutions into a Moodle file.
     """
     if target not in TARGETS:
         raise InputError(f"There is no export to {target}; {suggest(target, TARGETS)}")
     if variants and target in ("gradescope", "ci"):
         raise InputError(f"An export to {target} holds every student. Leave out --variants.")
+    if solutions and target != "moodle":
+        raise InputError("--solutions is for Moodle alone. Leave it out.")
     with Record(folder, quiz) as record:
         check_destination(record, out, is_folder=target == "ci")
         check_applied(record)
@@ -48,7 +51,7 @@ def export(
             if target == "gradescope":
                 notes += write_gradescope(record, draft)
             elif target == "moodle":
-                notes += write_moodle(record, draft, variants, jobs)
+                notes += write_moodle(record, draft, variants, jobs, solutions)
             else:
                 notes += write_canvas(record, draft, variants)
             draft.seek(0)

@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import msgspec
@@ -14,6 +13,7 @@ from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.replay import Replay
 from grader.issuing.keys import check_keys
 from grader.model.parts import Labelled, labelled_parts
+from grader.platforms.rich_text import plain_html
 from grader.render.question import PartText, QuestionText, write_question
 from grader.store.record import Record
 
@@ -183,7 +183,7 @@ def _entry_names(part: Part) -> Sequence[str]:
 
 
 def _heads(names: Sequence[str]) -> str:
-    return "".join(f"<th>{escape(name)}</th>" for name in names)
+    return "".join(f"<th>{plain_html(name)}</th>" for name in names)
 
 
 def _data(cells: Sequence[str]) -> str:
@@ -204,7 +204,10 @@ def prompt(asked: Asked) -> str:
     return f"**({asked.text.letter})** {asked.text.prompt}"
 
 
-def solution(asked: Asked, html: Callable[[str], str]) -> str:
+def answer(asked: Asked) -> str:
     part = asked.text.part
-    answer = f"{'One answer' if part.judged else 'Answer'}: ${part.kind.latex(part.key)}$"
-    return html(f"**({asked.text.letter})**\n\n{asked.text.solution}\n\n{answer}")
+    return f"{'One answer' if part.judged else 'Answer'}: ${part.kind.latex(part.key)}$"
+
+
+def solution(asked: Asked) -> str:
+    return f"**({asked.text.letter})**\n\n{asked.text.solution}\n\n{answer(asked)}"

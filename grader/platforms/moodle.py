@@ -5,17 +5,19 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from html import escape
 from typing import BinaryIO
 
-from grader.answers.kinds import Entries
+from grader.answers.kinds import Choices, Entries, Numeric
 from grader.errors import InputError
 from grader.exercise.mistakes import list_mistakes, near
 from grader.exercise.replay import Replay
 from grader.model.parts import Labelled
+from grader.model.rules import Rules
 from grader.platforms import fields
 from grader.platforms.fields import Asked, Item, Notes, Number, Pick
-from grader.platforms.rich_text import PlatformHtml, xml_text
+from grader.platforms.rich_text import PlatformHtml, cdata, plain_html
 from grader.store.record import Record
 from grader.store.workers import map_chunks
 
@@ -29,7 +31,7 @@ _GENERAL = (
 
 
 def write_moodle(
-    record: Record, out: BinaryIO, limit: int | None = None, jobs: int = 1
+    record: Record, out: BinaryIO, limit: int | None = None, jobs: int = 1, solutions: bool = False
 ) -> list[str]:
     """Returns what the instructor should know: each part that is left out, and why."""
     notes, category = Notes(), 0
@@ -39,7 +41,7 @@ def write_moodle(
         for position, parts in enumerate(bank, 1)
     )
     out.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
-    for questions, more in map_chunks(_questions, record, work, 100, jobs):
+    for questions, more in map_chunks(partial(_questions, solutions), record, work, 100, jobs):
         notes.counts.update(more.counts)
         for number, question in questions:
             if number != category:
@@ -49,11 +51,32 @@ def write_moodle(
     out.write(b"</quiz>\n")
     if not category:
         raise InputError("\n".join(["Moodle can mark no part of this quiz.", *notes.lines()]))
-    return [*notes.lines(), _GENERAL]
+    return [*notes.lines(), _GENERAL, *_settings(record.quiz.policy, solutions)]
+
+
+def _settings(rules: Rules, solutions: bool) -> list[str]:
+    """The file holds only questions, and a new quiz shows everything after any attempt."""
+    hidden = ["Right answer", "General feedback"]
+    if rules.feedback != "full":
+        hidden += ["Specific feedback", "Whether correct"]
+    if rules.feedback == "none":
+        hidden.append("Marks")
+    method = {"best": "Highest grade", "last": "Last attempt", "first": "First attempt"}
+    return [
+        "By default Moodle shows the keys after every attempt. In the quiz's Review options, "
+        "under “Immediately after the attempt” and “Later, while the quiz is still open”, untick: "
+        f"{', '.join(hidden)}.",
+        "Also set “Close the quiz”, “How questions behave” to Deferred feedback, “Attempts "
+        f"allowed” to {rules.attempt_limit or 'Unlimited'}, and “Grading method” to "
+        f"{method[rules.counts]}.",
+        "The worked solutions are the General feedback."
+        if solutions
+        else "The worked solutions are left out. --solutions adds them as General feedback.",
+    ]
 
 
 def _questions(
-    record: Record, work: list[tuple[int, int, list[Labelled]]]
+    solutions: bool, record: Record, work: list[tuple[int, int, list[Labelled]]]
 ) -> tuple[list[tuple[int, str]], Notes]:
     """The XML of each variant that has something to mark, after its question's number."""
     questions, notes = [], Notes()
@@ -65,7 +88,7 @@ def _questions(
                 notes.add(item, asked, f"left out, as {asked.obstacle}")
         if any(asked.fields for asked in item.parts):
             name = f"{record.quiz.id} {number}.{position:03d}"
-            questions.append((number, _question(item, name, writer)))
+            questions.append((number, _question(item, name, writer, solutions)))
     return questions, notes
 
 
@@ -74,7 +97,7 @@ def _category(quiz: str, number: int) -> str:
     return f'<question type="category"><category>{_text(path)}</category></question>\n'
 
 
-def _question(item: Item, name: str, writer: PlatformHtml) -> str:
+def _question(item: Item, name: str, writer: PlatformHtml, solutions: bool) -> str:
     def html(markdown: str) -> str:
         return _LIKE_A_GAP.sub("&#123;", writer.prose(markdown, item.text.figures))
 
@@ -89,7 +112,7 @@ def _question(item: Item, name: str, writer: PlatformHtml) -> str:
             gaps = list(_gaps(item, asked, weight, mistakes[part.step]))
             body += [fields.precision(part), fields.lay_out(part, gaps)]
     question = _text("".join(body)) + _take_files(writer)
-    worked = "".join(fields.solution(asked, html) for asked in item.parts)
+    worked = "".join(html(fields.solution(asked)) for asked in item.parts) if solutions else ""
     return (
         f'<question type="cloze"><name>{_text(f"{name} {item.text.title}")}</name>\n'
         f'<questiontext format="html">{question}</questiontext>\n'
@@ -125,11 +148,13 @@ def _gaps(item: Item, asked: Asked, weight: int, mistakes: dict[str, Entries]) -
     ]
     for index, field in enumerate(asked.fields):
         if isinstance(field, Pick):
-            feedback = {entries[index]: text for entries, _, text in reversed(slips)}
+            feedback = {
+                _picked(part.kind, entries[index]): text for entries, _, text in reversed(slips)
+            }
             choices = [
                 f"={_escaped(option)}"
                 if option in field.right
-                else f"%0%{_escaped(option)}#{_escaped(feedback.get((option,), 'Not right.'))}"
+                else f"%0%{_escaped(option)}{_feedback(feedback.get((option,), ''))}"
                 for option in field.options
             ]
             # Moodle refuses a drop-down of one option.
@@ -138,23 +163,45 @@ def _gaps(item: Item, asked: Asked, weight: int, mistakes: dict[str, Entries]) -
             continue
         # The first match wins, so the key comes before the mistakes.
         answers, seen = [f"={_number(field)}"], [field]
+        # Moodle shows the first right answer as the key, so that one is rounded as asked.
+        if isinstance(part.kind, Numeric) and part.kind.decimals is not None:
+            rounded = round(field.value, part.kind.decimals) + 0.0
+            if abs(rounded - field.value) <= field.tolerance:
+                answers.insert(0, f"={rounded:.{part.kind.decimals}f}:0")
         for entries, allowed, text in slips:
             value = entries[index]
             if isinstance(value, float) and all(abs(value - n.value) > n.tolerance for n in seen):
                 seen.append(Number(value, allowed[index]))
-                answers.append(f"%0%{_number(seen[-1])}#{_escaped(text)}")
+                answers.append(f"%0%{_number(seen[-1])}{_feedback(text)}")
         yield f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}"
 
 
+def _picked(kind: object, entry: object) -> object:
+    """An entry as the options of its drop-down."""
+    return ("yes" if entry else "no",) if isinstance(kind, Choices) else entry
+
+
 def _number(number: Number) -> str:
+    """Short, since a box is as wide as its longest answer."""
+    places = 4 - math.floor(math.log10(number.tolerance)) if number.tolerance else 15
+    value = float(f"{round(number.value, places):.14g}") + 0.0
     # The margin keeps the boundary inside, as in our own marking.
-    return f"{number.value + 0.0!r}:{number.tolerance * 1.000001:.9g}"
+    tolerance = number.tolerance * 1.000001 + abs(value - number.value)
+    return f"{repr(value).removesuffix('.0')}:{tolerance:.9g}"
+
+
+def _feedback(text: str) -> str:
+    return f"#{_in_gap(plain_html(text))}" if text else ""
 
 
 def _escaped(text: str) -> str:
-    """Plain text as a choice or feedback. Moodle decodes entities once and then shows HTML."""
-    text = escape(text, quote=False).translate(_ESCAPES)
-    return text[:-1] + r"&\#92;" if text.endswith("\\") else text
+    return _in_gap(escape(text, quote=False))
+
+
+def _in_gap(html: str) -> str:
+    """Moodle decodes entities once, and then shows HTML."""
+    html = html.translate(_ESCAPES)
+    return html[:-1] + r"&\#92;" if html.endswith("\\") else html
 
 
 def _take_files(writer: PlatformHtml) -> str:
@@ -168,4 +215,4 @@ def _take_files(writer: PlatformHtml) -> str:
 
 
 def _text(text: str) -> str:
-    return f"<text>{xml_text(text)}</text>"
+    return f"<text>{cdata(text)}</text>"

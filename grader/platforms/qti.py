@@ -1,13 +1,16 @@
 """The elements of QTI 1.2, as Canvas's Classic Quizzes import them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from grader.model.rules import Rules
 from grader.platforms.fields import Pick
 from grader.platforms.rich_text import xml_text
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+GROUP_END = "</section>\n"
+ASSESSMENT_END = "</section></assessment></questestinterop>\n"
 
 
 class Response(NamedTuple):
@@ -95,32 +98,35 @@ def item(ident: str, title: str, points: float, html: str, response: Response, w
     )
 
 
-def group(ident: str, title: str, points: float, items: Iterable[str]) -> str:
-    """Each student is given one of `items`."""
+def group_start(ident: str, title: str, points: float) -> str:
+    """Each student is given one of the items up to `GROUP_END`."""
     return (
         f'<section ident="{ident}" title="{_title(title)}"><selection_ordering><selection>'
         "<selection_number>1</selection_number><selection_extension>"
         f"<points_per_item>{points:g}</points_per_item></selection_extension></selection>"
-        f"</selection_ordering>\n{''.join(items)}</section>\n"
+        "</selection_ordering>\n"
     )
 
 
-def assessment(ident: str, title: str, groups: Iterable[str]) -> str:
+def assessment_start(ident: str, title: str) -> str:
     return (
         f'{_DECLARATION}<questestinterop xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2">'
         f'<assessment ident="{ident}" title="{_title(title)}"><section ident="root_section">\n'
-        f"{''.join(groups)}</section></assessment></questestinterop>\n"
     )
 
 
-def settings(ident: str, title: str, html: str, points: float, attempts: int | None) -> str:
+def settings(ident: str, title: str, html: str, points: float, rules: Rules) -> str:
     """Results start hidden, because each question's feedback is its worked solution."""
+    # Canvas cannot keep the first of several attempts.
+    attempts = 1 if rules.counts == "first" else rules.attempt_limit
+    kept = "keep_highest" if rules.counts == "best" else "keep_latest"
     return (
         f'{_DECLARATION}<quiz xmlns="http://canvas.instructure.com/xsd/cccv1p0" '
         f'identifier="{ident}"><title>{xml_text(title)}</title>'
         f"<description>{xml_text(html)}</description><quiz_type>assignment</quiz_type>"
         f"<points_possible>{points:g}</points_possible>"
         f"<allowed_attempts>{attempts or -1}</allowed_attempts>"
+        f"<scoring_policy>{kept}</scoring_policy>"
         "<shuffle_answers>false</shuffle_answers><hide_results>always</hide_results>"
         "<show_correct_answers>false</show_correct_answers></quiz>\n"
     )

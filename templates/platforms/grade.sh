@@ -13,6 +13,7 @@ rm -rf clones
 mkdir -p clones submissions results
 status=0
 while read -r folder address _; do
+  folder="${folder#$'\xef\xbb\xbf'}" # a byte-order mark
   [[ -z "$address" || "$folder" == \#* || "$address" == \#* ]] && continue
   if ! git -c "credential.$server.helper=$helper" clone --quiet --depth 1 \
     --config core.symlinks=false -- "$address" "clones/${folder//\//_}" </dev/null; then

@@ -8,8 +8,9 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - name: Refuse to run in public
-        if: ${{ !github.event.repository.private }}
+      - name: Refuse to run unless private
+        # An internal repository also counts as `private`, though every member can read it.
+        if: ${{ github.event.repository.visibility != 'private' }}
         run: |
           echo "::error::This repository holds the keys. Make it private."
           exit 1

@@ -44,3 +44,10 @@ def test_a_killed_export_leaves_no_keys_behind(classroom):
     assert result.returncode == -signal.SIGKILL
     assert os.listdir("out") == ["bank.xml"] and not os.listdir("scratch")
     assert Path("out/bank.xml").read_text() == "<quiz/>"
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(classroom):
+    from grader import Student
+
+    classroom.issue(students=[Student("s1", "李 δ")])
+    assert "李 δ" in classroom.process("show", "hw3", PYTHONIOENCODING="cp1252").stdout

@@ -5,6 +5,7 @@ from decimal import Decimal
 from zipfile import ZipFile
 
 import pytest
+from classroom import OWN_EXERCISE, OWN_TEXT
 from lxml import etree
 
 import grader
@@ -90,3 +91,36 @@ def test_a_group_holds_every_variant_and_no_dropped_part(issue, tmp_path):
     groups, _, notes = exported(issue('[policy]\ndrop = ["2a"]'), tmp_path / "quiz.zip")
     assert {label: len(g.findall("{*}item")) for label, g in groups.items()} == {"1a": 5}
     assert "the quiz drops it" in notes
+
+
+def test_text_fits_canvas_limits_and_keeps_its_spaces(quiz):
+    for item in (item for group in quiz[0].values() for item in group.findall("{*}item")):
+        text = item.findtext("{*}presentation/{*}material/{*}mattext")
+        worked = item.findtext("{*}itemfeedback//{*}mattext")
+        assert len(text) < 16_384 and 0 < len(worked) < 5_120
+        assert "<mspace " not in text + worked
+    assert any(
+        "<mtext>\u2003" in t.text for g in quiz[0].values() for t in g.iter("{*}mattext") if t.text
+    )
+
+
+@pytest.mark.parametrize(("terms", "note"), [(700, "is TeX"), (5000, "longer than Canvas takes")])
+def test_a_long_question_falls_back_to_tex_and_is_then_left_out(classroom, tmp_path, terms, note):
+    classroom.write("own/square.py", OWN_EXERCISE)
+    classroom.write("own/square.md", OWN_TEXT.replace("Double it.", "$x+y$ " * terms))
+    classroom.issue(questions='[[question]]\nexercise = "own/square.py"')
+    groups, _, notes = exported(tmp_path / "course" / "hw3", tmp_path / "quiz.zip")
+    assert ("1b" in groups) == (terms == 700) and re.search(f"1b .*{note}", notes)
+
+
+@pytest.mark.parametrize(
+    ("counts", "kept", "attempts"),
+    [("last", "keep_latest", "2"), ("best", "keep_highest", "2"), ("first", "keep_latest", "1")],
+)
+def test_the_attempt_that_counts_is_the_quizs(issue, tmp_path, counts, kept, attempts):
+    _, files, _ = exported(
+        issue(f'[policy]\nattempts = 2\ncounts = "{counts}"'), tmp_path / "q.zip", 1
+    )
+    [meta] = (etree.fromstring(data) for name, data in files.items() if "meta" in name)
+    assert meta.findtext("{*}scoring_policy") == kept
+    assert meta.findtext("{*}allowed_attempts") == attempts

@@ -2,10 +2,12 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+import yaml
 from click.testing import CliRunner
 from junitparser import JUnitXml
 
@@ -73,7 +75,7 @@ def test_the_instructors_job_clones_and_marks(folder, ci, answers, tmp_path):
     commit = "git -c user.name=t -c user.email=t@example.edu commit -qm answers"
     assert run(f"git init -q && git add answers.txt && {commit}", tmp_path).returncode == 0
     listing = f"00012345 {tmp_path.as_uri()}\r\n20481177\r\n20475560 {(tmp_path / 'gone').as_uri()}"
-    (job / "repositories.txt").write_text(listing)
+    (job / "repositories.txt").write_text(listing, "utf-8-sig")
 
     result = run(last_command(job / ".github/workflows/grade.yml"), job)
     assert result.returncode == 1 and "repository of 20475560" in result.stderr
@@ -92,3 +94,16 @@ def test_the_packed_record_holds_no_instructor_secret(folder, tmp_path):
     packed = (tmp_path / "ci/instructor/quiz/instructor/record.sqlite").read_bytes()
     assert len(secret) > 20
     assert secret.encode() not in packed
+
+
+def test_an_internal_repository_is_not_taken_for_private(ci):
+    workflow = yaml.safe_load((ci / "instructor/.github/workflows/grade.yml").read_text())
+    guard = workflow["jobs"]["grade"]["steps"][0]
+    assert guard["if"] == "${{ github.event.repository.visibility != 'private' }}"
+    assert run(guard["run"], ci).returncode == 1
+
+
+def test_indirect_libraries_are_pinned_too(ci):
+    pins = (ci / "instructor/.grader/requirements.txt").read_text().split()
+    assert {f"{name}=={version(name)}" for name in ("flask", "werkzeug", "markupsafe")} < set(pins)
+    assert not [pin for pin in pins if pin.startswith(("pytest", "colorama"))]

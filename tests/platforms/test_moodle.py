@@ -15,7 +15,8 @@ ALTERNATIVE = re.compile(r"(=|%0%)(.+?)(?:(?<!\\)#(.*))?", re.DOTALL)
 
 
 def shown(text):
-    return html.unescape(html.unescape(text or "").replace(r"\}", "}").replace(r"\#", "#"))
+    stored = html.unescape(text or "").replace(r"\}", "}").replace(r"\#", "#")
+    return html.unescape(re.sub("</?span[^>]*>", "", stored))
 
 
 def mark(gap, typed):
@@ -31,8 +32,8 @@ def mark(gap, typed):
     return False, ""
 
 
-def exported(folder, tmp_path, variants=None):
-    notes = grader.export(folder, "moodle", tmp_path / "quiz.xml", variants)
+def exported(folder, tmp_path, variants=None, **options):
+    notes = grader.export(folder, "moodle", tmp_path / "quiz.xml", variants, **options)
     return etree.parse(tmp_path / "quiz.xml").findall("question[@type='cloze']"), "\n".join(notes)
 
 
@@ -73,7 +74,7 @@ def test_parts_that_moodle_cannot_mark_are_named(mixed, tmp_path):
 
 
 def test_each_text_carries_its_figures(mixed, tmp_path):
-    questions, _ = exported(mixed, tmp_path, variants=1)
+    questions, _ = exported(mixed, tmp_path, variants=1, solutions=True)
     count = 0
     for text in (q.find(tag) for q in questions for tag in ("questiontext", "generalfeedback")):
         files = {file.get("name"): base64.b64decode(file.text) for file in text.findall("file")}
@@ -113,3 +114,58 @@ def test_a_failed_export_keeps_the_earlier_file(issue, tmp_path):
 def test_keys_are_not_written_among_the_handouts(mixed):
     with pytest.raises(grader.InputError, match="handed to students"):
         grader.export(mixed, "moodle", mixed / "students" / "quiz.xml")
+
+
+def test_solutions_go_only_on_request_and_the_settings_are_named(mixed, tmp_path):
+    questions, notes = exported(mixed, tmp_path, variants=1)
+    assert not any(question.findtext("generalfeedback/text") for question in questions)
+    assert "Right answer, General feedback, Specific feedback, Whether correct, Marks" in notes
+    assert "Last attempt" in notes
+    questions, _ = exported(mixed, tmp_path, variants=1, solutions=True)
+    assert all("nswer: " in question.findtext("generalfeedback/text") for question in questions)
+
+
+def test_text_is_safe_from_moodles_parser_and_emoticons(mixed, tmp_path):
+    from grader.platforms.rich_text import PlatformHtml, cdata
+
+    exported(mixed, tmp_path, variants=1)
+    xml = (tmp_path / "quiz.xml").read_text()
+    assert xml.count("<text>") == xml.count("<text><![CDATA[") > 0
+    assert etree.fromstring(f"<a>{cdata('x]]>y')}</a>").text == "x]]>y"
+    page = PlatformHtml("", ".svg", tex=True).prose("**(h)** Find it.")
+    assert '<span class="nolink">(h)</span></strong> Find it.' in page
+
+
+def test_the_key_that_moodle_shows_is_rounded_as_asked(issue, tmp_path):
+    [question], _ = exported(
+        issue(questions='[[question]]\nexercise = "backprop.step"'), tmp_path, 1
+    )
+    for gap in gaps(question):
+        shown_key, centre = (answer.split(":")[0] for answer in gap[2].split("~")[:2])
+        assert re.fullmatch(r"=-?\d+\.\d{1,6}", shown_key) and len(centre) < 16
+
+
+SELECT_ALL = """
+from grader import Draw, Exercise, Givens, Work
+
+class Number(Givens):
+    n: int
+
+def draw(rng: Draw) -> Number:
+    return Number(rng.pick([7]))
+
+def solve(given: Number, work: Work) -> None:
+    true = ["prime", "even"] if work.slips("even") else ["prime"]
+    work.choices("kinds", true, ["prime", "even", "square"])
+
+exercise = Exercise("Seven", draw, solve, mistakes={"even": "Seven is odd."})
+"""
+
+
+def test_a_select_all_part_keeps_its_feedback(classroom, tmp_path):
+    classroom.write("own/square.md", "Take << n >>.\n\n@part kinds\nIt is?\n\n@solution\nPrime.\n")
+    classroom.write("own/square.py", SELECT_ALL)
+    classroom.issue(questions='[[question]]\nexercise = "own/square.py"')
+    [question], _ = exported(tmp_path / "course" / "hw3", tmp_path)
+    assert mark(gaps(question)[1], "yes")[1].endswith("Seven is odd.")
+    assert mark(gaps(question)[0], "no") == (False, "")
