@@ -82,6 +82,7 @@ def _add_new(
     was_returned = record.lacks_files and record.settings.get("migrated") == "released"
     present: _Origins = {}
     working: defaultdict[str, set[int]] = defaultdict(set)
+    untimed, timed = [], set()
     for file, submission in found:
         student, key = str(submission.student), (_place(home, file), _digest(submission))
         number = before[key].submission if key in before else record.origins.submission_with(key[1])
@@ -93,12 +94,15 @@ def _add_new(
                 reason = "It was released before the upgrade, which stored no files."
                 record.ledger.add(Clearance(student=student, submission=number, reason=reason))
             if is_usable(submission) and not _says_when(submission):
-                intake.untimed += 1
+                untimed.append((student, submission.route))
+        if submission.route == "worksheet":
+            timed.add((student, "file"))
         present[key] = Origin(*key, number, student)
         if key not in before:
             record.origins.add(present[key])
         if is_usable(submission) and student != NOBODY:
             working[student].add(number)
+    intake.untimed = sum(work not in timed for work in untimed)
     return present, working
 
 

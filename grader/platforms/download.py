@@ -21,7 +21,9 @@ _DECORATION = {
 }
 _MAXIMUM = re.compile(r"\[Total Pts: ([\d.,]+)(?: Score)?\]|MaxPoints:([\d.,]+)")
 # "Up to" marks a total that Blackboard calculates.
-_NOT_POINTS = re.compile(r"\[Total Pts: (?:up to|[\d.,]+ (?!Score\]))")
+_NOT_POINTS = re.compile(
+    r"\[Total Pts: (?:up to|[\d.,]+ (?!Score\]))| \((?:Percentage|Letter|Feedback)\)$"
+)
 _MOODLE_POINTS = re.compile(r"-|-?[\d.,]+")
 _NEEDS = {"canvas": ("canvas", "ID"), "blackboard": ("login", "Username")}
 
@@ -121,7 +123,8 @@ class Download:
 
     def _holds_points(self, index: int) -> bool:
         cells = {cells[index] for _, cells in self.body}
-        return any(cells) and all(map(_MOODLE_POINTS.fullmatch, cells - {""}))
+        is_numbers = any(cells) and all(map(_MOODLE_POINTS.fullmatch, cells - {""}))
+        return is_numbers and not _NOT_POINTS.search(self.header[index])
 
     def rows_of(
         self, students: Sequence[Student], participants: Mapping[str, str]

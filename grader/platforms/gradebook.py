@@ -56,6 +56,10 @@ _WORKSHEET_NOTE = (
     "it again before each upload. In a language other than English, also tick “Allow updating "
     "records that have been modified more recently”."
 )
+_OVERRIDE_NOTE = (
+    "Cells with no score here repeat the download's. Moodle keeps their values, but marks them as "
+    "overridden if the item is an activity. To avoid that, upload one quiz at a time."
+)
 _MOST_POINTS = 1_000_000
 
 
@@ -247,6 +251,8 @@ def _from_download(
     _report(warn, f"{download.path} has no row for them", [s for s in scored if s not in found])
     if download.worksheet:
         warn(_WORKSHEET_NOTE)
+    if download.platform == "moodle" and any(changed - column.cells.keys() for column in columns):
+        warn(_OVERRIDE_NOTE)
     rows = [download.header, *(cells for student, cells in found.items() if student in changed)]
     return [[cells[index] for index in kept] for cells in rows]
 

@@ -148,7 +148,7 @@ def test_a_worksheet_in_another_language_times_the_files(classroom, worksheet, a
         ["Teilnehmer/in71", "75", "-"],
         ["Teilnehmer/in72", "100", "Montag, 22. Februar 2027, 09:00"],
     ]
-    assert "Unmatched" not in said
+    assert "Unmatched" not in said and "count as on time" not in said
 
 
 def test_a_blind_worksheet_that_fits_nobody_is_refused(classroom):

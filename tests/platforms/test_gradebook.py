@@ -240,3 +240,16 @@ def test_quizzes_never_share_a_column(write_term, rosters):
 def test_a_download_that_lost_its_leading_zeros_still_fits(write, tmp_path):
     (tmp_path / "t.csv").write_text("ID number,HW3\n12345,-\n")
     assert write("moodle", tmp_path / "t.csv", out_of=10)[0][1] == "12345,7.5"
+
+
+def test_of_an_ungraded_items_columns_the_real_one_is_filled(write, tmp_path):
+    titles = ",".join(f"Assignment: HW3 ({kind})" for kind in ("Percentage", "Real", "Letter"))
+    (tmp_path / "t.csv").write_text(f"ID number,{titles}\n00012345,-,-,-\n")
+    lines, _ = write("moodle", tmp_path / "t.csv", out_of=100)
+    assert lines == ["ID number,Assignment: HW3 (Real)", "00012345,75"]
+
+
+def test_moodles_repeated_cells_are_warned_of(write_term, tmp_path):
+    (tmp_path / "t.csv").write_text("ID number,HW2,HW3\n00700981,-,-\n")
+    rows, warnings = write_term("moodle", tmp_path / "t.csv", out_of=10)
+    assert rows[1] == ["00700981", "4", "-"] and "overridden" in warnings[-1]
