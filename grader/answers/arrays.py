@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import takewhile
@@ -11,8 +11,8 @@ from typing import NamedTuple
 from grader.answers import labelled, lists
 from grader.answers.numbers import EMPTY, read_number, read_value
 from grader.answers.remarks import first_reading, without_remarks
+from grader.answers.respellings import respellings
 from grader.answers.unreadable import MAX_MAGNITUDE, Unreadable, WrongSize
-from grader.answers.vocabulary import without_units
 
 MAX_ENTRIES = 1000
 
@@ -24,13 +24,6 @@ _ZERO_AFTER_COMMA = re.compile(r"\d,0\d")
 _AND = re.compile(r"[,;]? and ")
 _BULLETS = re.compile(r"- [\d.,/]+(?:\n *- [\d.,/]+)+")
 _BITS = re.compile(r"[01]+|[01]{4}(?: [01]{4})+")
-_BY = re.compile(
-    r"(?<=\d) ?(?:[xX*@]|\\times|-?by-?) ?(?=\d)|(?<=[a-z]) [x*] (?=\d)"
-    r"|,? (?:each of|each|of size|of|with) "
-)
-_ROW_ENDS = re.compile(r" / |\||(?<=[\])]) ?(?:->|→) ?(?=[\[(])")
-_LAST_ZERO = re.compile(r"(?<=\d)(?:[,;]? |\n)0([\])]?)$")
-_NOTES = re.compile(r" \((?:no (?:change|update)|unchanged|same)\)")
 _CELLS = re.compile(r"[;\n\t]|(?<!\d),|,(?!\d)")
 _ROWS = re.compile(r"[;\n]|(?<=\0), ?(?=\0+(?:,|$))")
 _OWN_NAME = re.compile(r"[^\W\d]|[\\∂(]")
@@ -83,35 +76,20 @@ def read_array(text: str, wanted: Wanted) -> tuple[float, ...]:
     try:
         return _read_list(text, wanted)
     except Unreadable:
-        for read in _other_layouts(text, wanted):
-            with suppress(Unreadable):
-                return read()
+        if len(text) <= _MAX_ARITHMETIC:
+            others = respellings(text, size, wanted.whole, wanted.table, wanted.words)
+            for other in dict.fromkeys(other for other in others if other != text):
+                with suppress(Unreadable):
+                    return _read_list(other, wanted)
+            if re.search("[a-z=:]", text):
+                with suppress(Unreadable):
+                    return _read_worked(lists.with_gaps(text), wanted)
         raise
-
-
-def _other_layouts(text: str, wanted: Wanted) -> Iterator[Callable[[], tuple[float, ...]]]:
-    """Readings to try, in turn, of what is no plain list. Each must come to the wanted size."""
-    if len(text) > _MAX_ARITHMETIC:
-        return
-    if (gapped := lists.with_gaps(text)) != text:
-        yield partial(_read_list, gapped, wanted)
-    if (bare := without_units(text, wanted.words)) != text and bare.endswith(("]", ")")):
-        yield partial(_read_list, bare, wanted)
-    if wanted.whole and (sides := _BY.sub(", ", text)) != text:  # a shape: 7 by 13 by 13
-        yield partial(_read_list, sides, wanted)
-    if wanted.table and (terminal := _LAST_ZERO.search(text)):  # the terminal state's value
-        yield partial(_read_list, text[: terminal.start()] + terminal[1], wanted)
-    if (bare := _NOTES.sub("", text)) != text:
-        yield partial(_read_list, bare, wanted)
-    if (len(wanted.shape) == 2 or "|" in text) and _ROW_ENDS.search(text):
-        yield partial(_read_list, _ROW_ENDS.sub(";", text), wanted)
-    if re.search("[a-z=:]", text):
-        yield partial(_read_worked, gapped, wanted)
 
 
 def _read_list(text: str, wanted: Wanted) -> tuple[float, ...]:
     names, size = wanted.names, wanted.size
-    if len(names) > 1 and (cells := _under_heading(text, names)):
+    if len(names) > 1 and (cells := _under_heading(text, names, wanted.table)):
         return _numbers(cells, wanted)
     text, transposed = lists.undress(labelled.without_title(text, names))
     bits = text.replace(" ", "")
@@ -163,7 +141,7 @@ def _scaled(text: str) -> tuple[str, str] | None:
     return None
 
 
-def _under_heading(text: str, names: Sequence[str]) -> list[str]:
+def _under_heading(text: str, names: Sequence[str], spare: bool) -> list[str]:
     """The values of `(w1, w0) = (2, 1)`, or of a spreadsheet's row below a row of names."""
     heading, *rest = re.split(r"[=\n]", text, maxsplit=1)
     if not rest or not any(separator in heading for separator in ",;\t "):
@@ -175,7 +153,7 @@ def _under_heading(text: str, names: Sequence[str]) -> list[str]:
         for rows in lists.readings(lists.undress(labelled.without_title(rest[0].strip()))[0]):
             if cells := _fit(rows, (len(labels),), False):
                 items = [labelled.Item((label,), x) for label, x in zip(labels, cells, strict=True)]
-                return labelled.in_order(items, names)
+                return labelled.in_order(items, names, spare)
     return []
 
 
@@ -270,13 +248,14 @@ def _read_named(items: Sequence[labelled.Item], wanted: Wanted) -> tuple[float, 
 def _are_in_order(labels: Sequence[str]) -> bool:
     if any("col" in label.lower() for label in labels):
         return False
+    labels = [label.lower().replace("bias", "w0") for label in labels]
     if labelled.counts_up(labels) or len(set(labels)) == 1:
         return True
     first = list(takewhile(lambda label: not _LAST_LAYERS.match(label), labels))
     last = labels[len(first) :]
     if not first or not last or not all(map(_LAST_LAYERS.match, last)):
         return False
-    is_word = len(first) == 1 and len(last[0]) > 1  # conv, dense
+    is_word = len(set(first)) == 1 and len(last[0]) > 1  # conv, dense
     return (is_word or labelled.counts_up(first)) and (len(last) == 1 or labelled.counts_up(last))
 
 

@@ -4,19 +4,12 @@ import re
 from collections.abc import Sequence
 
 from grader.answers import labelled, lists
+from grader.answers.respellings import same_for_all
 from grader.answers.spelling import final_value
 from grader.answers.unreadable import Unreadable
-from grader.answers.vocabulary import is_known
+from grader.answers.vocabulary import SAME_OPTION, is_known
 
-_SYNONYMS = (
-    ("up", "north", "↑", "⬆", "⇑", "^", "uparrow"),
-    ("down", "south", "↓", "⬇", "⇓", "v", "downarrow"),
-    ("left", "west", "←", "⬅", "⇐", "<", "<-", "leftarrow"),
-    ("right", "east", "→", "➡", "⇒", ">", "->", "rightarrow"),
-    ("yes", "true"),
-    ("no", "false"),
-)
-_ALTERNATIVES = re.compile(r"/|\||&|\b(?:or|and)\b")
+_ALTERNATIVES = re.compile(r"/|\||&|(?<=\w) ?\+ ?(?=[^\W\d])|\b(?:or|and)\b")
 _LIST = re.compile(r"[,;\n\t]")
 _WORDS = re.compile(r"[,;\s]+")
 _FILLERS = ("only", "just", "both", "alone", "go", "take")
@@ -25,6 +18,9 @@ _ALL = re.compile(
     r"(?:,? (?:except(?: for)?|but|apart from) (.+))?",
     re.IGNORECASE,
 )
+_BUT_NOT = re.compile(r",? (?:but not|not|\(not) ([^()]+)\)?$")
+_VERDICT = re.compile(r"(\w+)(?: ?[:=-])? ?\b(yes|no|true|false)\b[,;\s]*", re.IGNORECASE)
+_ASIDE = re.compile(r" \((?:tie|-?\d*\.\d+|-?\d\d+)\)")
 _CLAIM = re.compile(r" (?:is|are|can)\b([a-z -]{0,60})$")
 _SENTENCE = re.compile(r"(yes|no)[,.:!]? +(?:it|they|there|this|the)\b(.{0,80})", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:not?|none|never|cannot)\b|n't\b", re.IGNORECASE)
@@ -44,11 +40,11 @@ def read_option(text: str, options: Sequence[str], words: Sequence[str] = ()) ->
     for spelling in (text, _without_fillers(text, options, words), _yes_or_no(text)):
         word = labelled.name_key(spelling).strip(".$\ufe0f")
         found = [option for option in options if labelled.name_key(option) == word]
-        group = next((group for group in _SYNONYMS if word in group), ())
+        group = next((group for group in SAME_OPTION if word in group), ())
         found = found or [option for option in options if option.casefold() in group]
         if not found and len(word) == 1 and word.isalpha():  # U for up, or N for north
             found = [option for option in options if option[0].casefold() == word]
-            groups = [group for group in _SYNONYMS if word in (group[0][0], group[1][0])]
+            groups = [group for group in SAME_OPTION if word in (group[0][0], group[1][0])]
             found = found or [o for o in options if any(o.casefold() in g for g in groups)]
         if len(found) == 1:
             return found[0]
@@ -87,7 +83,14 @@ def read_all_that_apply(text: str, options: Sequence[str], words: Sequence[str])
     if every and (len(options) == 2 or not text.lower().startswith("both")):
         left_out = read_options(every[1], options, words) if every[1] else ()
         return tuple(option for option in options if option not in left_out)
+    if text and not _VERDICT.sub("", text):  # A yes, B no
+        said = {read_option(name, options): verdict for name, verdict in _VERDICT.findall(text)}
+        return tuple(name for name, verdict in said.items() if verdict.lower() in ("yes", "true"))
     text = final_value(text)
+    if denied := _BUT_NOT.search(text):
+        chosen = read_options(text[: denied.start()], options, words)
+        if not set(chosen) & set(read_options(denied[1], options, words)):
+            return chosen
     claim = _CLAIM.search(text)  # A and C are separable
     if claim and not any(" " in option for option in options) and not _REVERSAL.search(claim[1]):
         text = text[: claim.start()]
@@ -99,7 +102,7 @@ def read_options(text: str, options: Sequence[str], words: Sequence[str] = ()) -
     try:
         return (read_option(text, options, words),)
     except Unreadable:
-        text = _without_fillers(text, options, words)
+        text = _without_fillers(_ASIDE.sub("", text), options, words)
     text = _ALTERNATIVES.sub(",", text)
     if all(len(option) == 1 for option in options):
         text = re.sub(r"[()\[\]{}]", " ", text)
@@ -120,6 +123,8 @@ def read_policy(
         raise Unreadable(f"{len(states)} actions are wanted, and this has far more.")
     text = lists.unwrap(labelled.without_title(text.replace("$", ""), states))
     text = text.replace("\ufe0f", "")  # phones add this to an arrow
+    if action := same_for_all(text):
+        text = ", ".join([action] * len(states))
     named = "|".join(map(re.escape, states))
     text = re.sub(rf",? and (?=(?:\S{{1,9}}\()?(?:{named})\b)", ", ", text)
     if not labelled.has_labels(text):

@@ -2,6 +2,8 @@
 
 import math
 import re
+from contextlib import suppress
+from itertools import islice
 
 from grader.answers import lists
 from grader.answers.numbers import read_value
@@ -25,12 +27,11 @@ _SPELLINGS = (
     (re.compile(r"\bat most\b"), "≤"),
     (re.compile(r"^(?!\d)[^<>≤≥(\[\]]{0,20}?(?:∈|\\in(?![a-z])|\bin\b|=|:)"), ""),
 )
-_INFINITY = re.compile(r"([+-]?) ?(?:∞|\\infty|inf(?:inity)?|oo)", re.IGNORECASE)
+_INFINITY = re.compile(r"([+-]?) ?(?:∞|\\?infty|inf(?:inity)?|oo)", re.IGNORECASE)
 _NAME = re.compile(r"\\?[^\W\d][\w{}]*|learning rate|step size")
 _SEPARATORS = (re.compile(";"), re.compile(r", "), re.compile(","), re.compile(" +"))
-_RESTATED = re.compile(
-    r"([^,]{1,80}[<>≤≥][^,]{1,80}?),? (?:i\.e\.,?|so|or) (?:\S+ (?:∈|in) )?([(\[].*)"
-)
+# What stands between two ways to write one interval.
+_RESTATED = re.compile(r",? (?:i\.e\.,?|so|or|=) (?:\S+ (?:∈|in) )?| \(")
 _HOW = "Write an interval as (0, 1], or as 0 < x <= 1."
 
 
@@ -38,9 +39,18 @@ def read_interval(text: str) -> Ends:
     for pattern, replacement in _SPELLINGS:
         text = pattern.sub(replacement, text)
     text = text.strip().rstrip(".")
-    if (both := _RESTATED.fullmatch(text)) and (ends := _ends(both[1])) == _ends(both[2]):
-        return ends
-    return _ends(text)
+    try:
+        return _ends(text)
+    except Unreadable:
+        for joint in islice(_RESTATED.finditer(text), 4):
+            with suppress(Unreadable):
+                again = text[joint.end() :]
+                first = _ends(text[: joint.start()])
+                second = _ends(again.removesuffix(")") if joint[0] == " (" else again)
+                ends = zip(first[:2], second[:2], strict=True)
+                if first[2] == second[2] and all(math.isclose(*end, abs_tol=0.005) for end in ends):
+                    return first
+        raise
 
 
 def _ends(text: str) -> Ends:

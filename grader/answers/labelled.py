@@ -1,14 +1,16 @@
 """Reads entries that carry their names: `A: 1, B: 2`, `Q(A, left) = 3`, `7 channels`, a dict."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from grader.answers.lists import GAP, cut, mask, readings, undress, unwrap
 from grader.answers.spelling import bare_name
 from grader.answers.unreadable import Unreadable
-from grader.answers.vocabulary import synonyms
+from grader.answers.vocabulary import SAME_OPTION, synonyms
 
 _ASSIGNS = re.compile(r"=>|->|↦|:|(?<![<>=])=(?!=)")
 _BETWEEN = re.compile(r"[;\n\t]|,(?!\d+ *(?:[,;\n\t]|$))|(?<!\d),")
@@ -22,8 +24,9 @@ _VALUE_FIRST = re.compile(r"([-+]?[\d.][\d.,/%]*) +(?:for |in )?(\(?[^\W\d][^+*]
 _TITLED = re.compile(r"^(?:\w{1,20} )?[A-Z] (?=\[[^\[\]]*\]$)")
 _ONE_VALUE = re.compile(r"[^\s,;(\[][^\s,;]*|-?\d+,\d+")
 _SEVERAL = re.compile(r"[/&]|, ")
-_OTHERS = re.compile(r"(?:all|the|each|every)*(?:others?|rest|else|otherwise)(?:states|actions)?")
-_REST = re.compile(r"(.{1,100})[,;] ((?:all |the )?(?:others|rest|else)) (\S+)")
+_OTHERS = re.compile(
+    r"(?:all|the|each|every|p)*(?:others?|rest|else|otherwise)(?:states|actions|three|four|\d)?"
+)
 _NOTHING = re.compile(r"0(?:[.,]0*)?|-|none|n/a|exit|stop|end|terminal|\?", re.IGNORECASE)
 
 
@@ -58,8 +61,6 @@ def assigned(text: str) -> Iterator[Item]:
             continue
         if value.startswith("{") and has_labels(unwrap(value)):
             yield from (Item(labels + inner, x) for inner, x in assigned(unwrap(value)))
-        elif rest := _REST.fullmatch(value):
-            yield from (Item(labels, rest[1]), Item((rest[2],), rest[3]))
         else:
             yield Item(labels, value)
         labels = (following,)
@@ -94,6 +95,9 @@ class _Names:
     def __init__(self, names: Sequence[str]) -> None:
         self.keys = [name_key(name) for name in names]
         self.places = {other: i for i, key in enumerate(self.keys) for other in synonyms(key)}
+        short = [(other, i) for i, name in enumerate(names) for other in _abbreviations(name)]
+        counts = Counter(other for other, _ in short)
+        self.places |= {other: index for other, index in short if counts[other] == 1}
         for index, (name, key) in enumerate(zip(names, self.keys, strict=True)):
             self.places[key if self.keys.count(key) == 1 else name] = index
         # The entries (A, left) and (A, right) make up the row A; w10 and w11, the row w1.
@@ -112,7 +116,8 @@ class _Names:
         """One or, as in `A = B = 1` and `up/down: 1`, several."""
         found = []
         for label in labels:
-            spellings = (label, f"{row}, {label}", re.sub("[-/]", ",", label))
+            in_row = label if label == row else f"{row}, {label}"
+            spellings = (label, in_row, re.sub("[-/]", ",", label))
             places = [place for s in spellings if (place := self.entry(s)) is not None][:1]
             several = [] if places else [self.entry(name) for name in _SEVERAL.split(label)]
             found += places if None in several else places + [p for p in several if p is not None]
@@ -134,12 +139,15 @@ class _Names:
         return []
 
 
+_names = lru_cache(maxsize=256)(_Names)
+
+
 def in_order(items: Sequence[Item], names: Sequence[str], spare: bool = False) -> list[str]:
     """A cell for each of `names`. Values with no label fill the places left; the rest are gaps.
 
     With `spare`, a name that is not wanted may be added with no value, as in `V(T) = 0`.
     """
-    known = _Names(names)
+    known = _names(tuple(names))
     firsts = [item.labels[0] if item.labels else "" for item in items]
     if len(items) == len(names) and all(map(_spells, firsts, known.keys)):
         return [item.value for item in items]
@@ -163,6 +171,8 @@ def in_order(items: Sequence[Item], names: Sequence[str], spare: bool = False) -
         elif places := known.entries(labels, row):
             put(places[0], value)
             shared |= dict.fromkeys(places[1:], value)
+        elif labels[0] == row and len(known.rows.get(name_key(row), ())) == 1:
+            put(known.rows[name_key(row)][0], value)  # the one move out of s2, as in s2 -> s1: 0
         elif labels[-1] == row and name_key(row) in known.rows:
             inner = worded(value)
             by_name = [i for i in inner if i.labels and i.labels[0][:1].isalpha()]
@@ -213,8 +223,16 @@ def spread(value: str, size: int) -> list[str]:
 
 
 def names_any(items: Sequence[Item], names: Sequence[str]) -> bool:
-    known = _Names(names)
+    known = _names(tuple(names))
     return any(known.entries(item.labels, "") for item in items)
+
+
+def _abbreviations(name: str) -> set[str]:
+    """`(A, left)` may be `(A, L)` or `(A, ←)`."""
+    state, _, action = map(name_key, name.rpartition(","))
+    same = next((group for group in SAME_OPTION if action in group), ())
+    spellings = {*same, action[0]} if state and action[:1].isalpha() else set(same) - {"v"}
+    return {state + other for other in spellings}
 
 
 def _spells(label: str, key: str) -> bool:
@@ -246,7 +264,7 @@ def without_title(text: str, names: Sequence[str] = ()) -> str:
     first, rest = signs[0], text[signs[0].end() :].strip()
     if len(signs) == 1:
         title = text[: first.start()]
-        known = len(names) > 1 and _Names(names).entry(title) is not None
+        known = len(names) > 1 and _names(tuple(names)).entry(title) is not None
         return text if known and _ONE_VALUE.fullmatch(rest) else rest
     # `w = w - g = [1, 2]` is working; `A = 1, B = 2` is a table.
     last = text[signs[-1].end() :].strip()

@@ -11,7 +11,7 @@ Rows = list[list[str]]
 GAP = "?"
 
 _DRESSING = re.compile(
-    r"\b(?:np\.|numpy\.|torch\.)?(?:array|matrix|Matrix|tensor|vector)(?=\s*[(\[])|^c(?=\()"
+    r"\b(?:np\.|numpy\.|torch\.)?(?:array|matrix|Matrix|tensor|vector|Size)(?=\s*[(\[])|^c(?=\()"
     r"|\b(?:np|numpy)\.(?:float|int)\d+(?=\()|\$|(?<!\\)\\[\[\]()]"
     r"|\\(?:left|right)(?=[(\[)\]]|\\[{}]|\\[lr]angle)"
 )

@@ -47,13 +47,23 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 _ASIDE = re.compile(
     r"(?<=\S) +\(((?:[^()]|\([^()]*\)){1,200})\)\.?$|(?<=[\])\d]),? for ([\w ]{1,30})$"
 )
-_PROSE = re.compile(r"[^\W\d]{3}(?![\w(])|=|^[A-Z]$")
+_PROSE = re.compile(r"[^\W\d]{3}(?![\w(])|=|^[A-Z]$|^\d+ ?[x*] ?\d+$")
 _CHANGES_VALUE = re.compile(
-    r"\b(?:or|not|hundred|thousand|[mb]illion|percent|per cent|negative|minus|squared|times|half"
+    r"\b(?:or(?! any)\b|not\b|also|too\b|twice|double"
+    r"|hundred|thousand|[mb]illion|percent|per cent|negative|minus|squared|times|half"
     r"|last|order|revers|transpos|column|flip)",
     re.IGNORECASE,
 )
-_VERB = re.compile(r" (?:is|are|has|have|equals|becomes|predicts)(?: about| approximately)?:? ")
+_VERB = re.compile(
+    r"(?:^| )(?:is|are|has|have|equals|becomes|predicts|gives)(?: about| approximately)?:? "
+    r"| ?(?:->|→|=>|~) ?(?=-?[\d.]+$)"
+)
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBER_WORD = re.compile(rf"^(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
+
+
+def could_change_value(words: str) -> bool:
+    return bool(_CHANGES_VALUE.search(words))
 
 
 def uncommented(text: str) -> str:
@@ -66,8 +76,9 @@ def first_reading(read: Callable[[str], T], text: str) -> T:
         return read(text)
     except Unreadable:
         for other in _paraphrases(text):
-            with suppress(Unreadable):
-                return read(other)
+            if other != text:
+                with suppress(Unreadable):
+                    return read(other)
         raise
 
 
@@ -77,11 +88,12 @@ def _paraphrases(text: str) -> Iterator[str]:
         return
     aside = _ASIDE.search(text)
     said = aside[aside.lastindex or 0] if aside else ""
-    if aside and _PROSE.search(said) and not _CHANGES_VALUE.search(said):
+    if aside and _PROSE.search(said) and not could_change_value(said):
         text = text[: aside.start()]
         yield text
-    if _VERB.search(text) and not _CHANGES_VALUE.search(text):
-        yield _VERB.sub(" = ", text)
+    if not could_change_value(text):
+        text = _NUMBER_WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[0].lower())), text)
+        yield _VERB.sub(" = ", text).rstrip("?")
 
 
 def without_remarks(text: str) -> str:

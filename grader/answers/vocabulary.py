@@ -9,7 +9,8 @@ _COMMON = frozenset(
     parameter param trainable learnable weight bias biase step sweep update epoch iteration unit
     neuron node layer input output pixel px mistake error multiplication state policie move nat
     total filter kernel channel feature map connection value point reward function change class
-    option answer action wide apart across in all each the of per work
+    option answer action wide apart across in all each the of per work including shape loss return
+    gradient column
     """.split()
 )
 # The names of one entry. A part knows a group only if it has an entry of the first name.
@@ -19,6 +20,15 @@ _SYNONYMS = (
     ("channels", "channel", "filters", "filter", "featuremaps", "maps", "depth", "deep", "c", "ch"),
     ("height", "high", "tall", "rows", "h"),
     ("width", "wide", "columns", "cols", "w"),
+)
+# The names of one option. The first two may be cut to their initials.
+SAME_OPTION = (
+    ("up", "north", "↑", "⬆", "⇑", "^", "uparrow"),
+    ("down", "south", "↓", "⬇", "⇓", "v", "downarrow"),
+    ("left", "west", "←", "⬅", "⇐", "<", "<-", "leftarrow"),
+    ("right", "east", "→", "➡", "⇒", ">", "->", "rightarrow"),
+    ("yes", "true"),
+    ("no", "false"),
 )
 _BOUNDS = {
     "above": r">=?|≥|\\g(?:t|eq?)\b|\b(?:above|over|(?:greater|more|larger|bigger) than)\b",
@@ -42,9 +52,10 @@ _NOT_NAMES = frozenset(
     """
     is are does do did has have will would can must it its they that this these those for to from
     on at by with as if and or not no an which hundred thousand million billion dozen percent
-    half time twice squared cubed minus negative more less fewer pi order term there
+    half time twice squared cubed minus negative more less fewer pi order term there leave
     """.split()
 )
+_LEADING = re.compile(rf"(?:{_WORD} ){{1,6}}(?=-?[\d.])")
 _TRAILING = re.compile(rf"(?<=[\d)\]])((?: +{_WORD}){{1,6}}|px)$")
 
 
@@ -77,7 +88,10 @@ def synonyms(name: str) -> Sequence[str]:
 
 
 def without_units(text: str, words: Sequence[str]) -> str:
-    """`11 pixels wide` is `11`. A word that is not known stays, and is refused later."""
+    """`11 pixels wide` and `total 11` are `11`. A word that is not known stays, to be refused."""
+    lead = _LEADING.match(text)
+    if lead and all(is_known(word, words) for word in lead[0].split()):
+        text = text[lead.end() :]
     units = _TRAILING.search(text, max(0, len(text) - 200)) if text[-1:].isalpha() else None
     if units and all(is_known(word, words) for word in units[1].split()):
         return text[: units.start()]

@@ -142,6 +142,24 @@ INVITED = [
         "down 0.6, others 0.1¦down: 0.6, up/left/right/stay: 0.1¦0.6 for down, 0.1 for the rest"
         "¦down = 0.6, all others = 0.1 each",
     ),
+    (
+        "perceptron.boundary weights",
+        (1, 2, 3),
+        "w0 1 w1 2 w2 3¦bias 1, weights 2, 3¦1 2 3 (or any multiple)",
+    ),
+    ("perceptron.boundary weights", (0, 0, 0), "all 0¦all zeros¦0 for all"),
+    ("perceptron.gradient-step output", (0.5,), "output 0.5¦σ(0) -> 0.5¦a~0.5¦0.5?"),
+    ("network.parameters biases", (3,), "three¦three biases¦total 3¦3 including the output"),
+    ("descent.step-size converges", (0, 0.5, "()"), "(0, 1/2) ≈ (0, 0.5)¦(0, 0.5) (0 < η < 0.5)"),
+    ("perceptron.separable separable", (1, 0, 1, 0), "A+C¦A, C (not B)¦A: yes, B: no, C: yes"),
+    ("mdp.optimal values", (1, 2, 3), "A 1 B 2 C 3¦(A,B,C,T) = (1,2,3,0)"),
+    ("mdp.optimal q", (1, 2, 3, 4, 5, 6), "A 1 2; B 3 4; C 5 6¦A: 1, 2, B: 3, 4, C: 5, 6"),
+    ("mdp.optimal policy", (("bus",),) * 3, "all bus¦bus everywhere¦A: bus (1.5), B: bus, C: bus"),
+    (
+        "q.episodes episode1",
+        (0, 0, 9),
+        "Q(s4,↓)=9, Q(s2,L)=0, Q(s1,D)=0¦s2->s1: 0, s1->s4: 0, s4->s7: 9¦Q(s4,down)=9, others 0",
+    ),
     ("mdp.reward-shaping kept", (1, 1, 0, 1), "all but bonus¦scale, shift and potential only"),
     ("q.updates q1", (10,), "10 (10 + 0.9*0)¦Q(B, left) is 10¦10 (unchanged)¦10 (Q(B, left))"),
 ]
@@ -151,6 +169,8 @@ REFUSED = [
     ("perceptron.boundary weights", "1, 2, -1.5 (bias last)¦w1 = 1, w2 = 2, w3 = 3¦b = 1, w0 = 2"),
     ("perceptron.separable separable", "B is not separable¦not B¦only¦B is inseparable"),
     ("mdp.optimal values", "A = 1, B = 2, C = 3, T = 5¦A = 1, B = 2, D = 0¦1, 2, 3, 4"),
+    ("network.collapse bias", "minus 1 2¦half [2, 4]¦not 1 2¦negate 1 2¦b = 1, a = 2"),
+    ("descent.step-size converges", "(0, 1) or (0, 2)¦(0, 1) = [0, 1]"),
     ("perceptron.train trace", "col 1: 1 1 0; col 2: 2 2 -1; col 3: 0 0 2"),
 ]
 
