@@ -143,7 +143,7 @@ def read_answer_file(text: str) -> AnswerFile:
 
 def _wants(lines: Iterable[str]) -> dict[str, Kind]:
     kinds: dict[str, Kind] = {}
-    for line in lines:
+    for line in (line.replace("\xa0", " ") for line in lines if line.startswith("#")):
         if (wants := _WANTS.fullmatch(line)) and (kind := described(wants[2].strip())):
             kinds[wants[1]] = kind
         elif (words := _WORDS.fullmatch(line)) and words[1] in kinds:

@@ -18,8 +18,8 @@ _ALL = re.compile(
     r"(?:,? (?:except(?: for)?|but|apart from) (.+))?",
     re.IGNORECASE,
 )
-_BUT_NOT = re.compile(r",? (?:but not|not|\(not) ([^()]+)\)?$")
-_VERDICT = re.compile(r"(\w+)(?: ?[:=-])? ?\b(yes|no|true|false)\b[,;\s]*", re.IGNORECASE)
+_BUT_NOT = re.compile(r",? (?:but not|not|\(not) ([^()]{1,200})\)?$")
+_VERDICT = re.compile(r"\b(\w{1,40})(?: ?[:=-])? ?\b(yes|no|true|false)\b[,;\s]*", re.IGNORECASE)
 _ASIDE = re.compile(r" \((?:tie|-?\d*\.\d+|-?\d\d+)\)")
 _CLAIM = re.compile(r" (?:is|are|can)\b([a-z -]{0,60})$")
 _SENTENCE = re.compile(r"(yes|no)[,.:!]? +(?:it|they|there|this|the)\b(.{0,80})", re.IGNORECASE)
