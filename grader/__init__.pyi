@@ -43,6 +43,7 @@ from .platforms.gradebook import write_gradebooks as write_gradebooks
 from .platforms.junit import write_junit as write_junit
 from .reports.feedback import write_feedback as write_feedback
 from .reports.report import class_report as class_report
+from .reports.report import term_report as term_report
 from .reports.results import write_grades_csv as write_grades_csv
 from .roster.reading import read_roster as read_roster
 from .roster.staff import add_staff as add_staff

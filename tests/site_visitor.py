@@ -59,6 +59,11 @@ class Site:
         form = {"action": "submit", "sure": "on", **answers}
         return self.post(self.link(student), f"/q/{quiz}" if quiz else "", form)
 
+    def listed(self, path):
+        """Each student's score in a quiz's class list, by ID and in the page's order."""
+        row = r'(?s)<th scope="row"><a href="[^"]*id=([^"]*)">.*?score">(.*?)<'
+        return dict(re.findall(row, self.get(path).text))
+
     def adjust(self, student, **form):
         return self.post(self.instructor, f"/student?id={student}", form)
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 import grader
-from grader.cli import grade, gradebook, report
-from grader.cli.terminal import say
+from grader.cli import grade, gradebook, report, totals
+from grader.cli.terminal import say, typed
 
 
 @click.command("demo")
@@ -13,7 +13,7 @@ from grader.cli.terminal import say
 )
 @click.pass_context
 def command(context: click.Context, folder: Path) -> None:
-    """Issue, answer and mark a quiz for a class that hands in by web, file and table.
+    """Run three weeks of a term, for a simulated class that hands in by web, file and table.
 
     \b
     Example:
@@ -21,20 +21,23 @@ def command(context: click.Context, folder: Path) -> None:
     """
     grader.issue_demo(folder)
     issued, results = folder / "issued", folder / "results"
-    handed_in = (folder / "submissions", folder / "paper.csv")
-    context.invoke(grade.command, out=results, folder=issued, submissions=handed_in)
-    context.invoke(report.command, folder=issued, out=results / "report.html")
     upload = results / "gradebook.csv"
-    context.invoke(gradebook.command, folder=issued, platform="canvas", out=upload)
+    context.invoke(grade.command, folder=issued, quiz="hw1", out=results)
+    context.invoke(totals.command, folder=issued, out=results / "totals.csv")
+    context.invoke(report.command, folder=issued, out=results / "report.html")
+    context.invoke(
+        gradebook.command, folder=issued, platform="canvas", zero_missing=True, out=upload
+    )
     say("Open these:")
     for what, path in {
-        "a sheet": issued / "students/s001/sheet.html",
-        "its solution": issued / "instructor/solutions/s001/solution.html",
-        "the answers": folder / "submissions/s001.txt",
+        "a sheet": issued / "students/hw1/s001/sheet.html",
+        "its solution": issued / "instructor/solutions/hw1/s001/solution.html",
+        "the answers": folder / "submissions/hw1/s001.txt",
         "the feedback": results / "feedback/s001.html",
-        "the grades": results / "grades.csv",
+        "its grades": results / "grades.csv",
+        "the totals": results / "totals.csv",
         "the upload": upload,
         "the report": results / "report.html",
     }.items():
         say(f"  {what:14}{path}")
-    say(f"Or answer it in a browser: grader serve {issued}")
+    say(f"Or see the term in a browser, as staff or as a student: {typed('serve', issued)}")

@@ -4,8 +4,11 @@ from pathlib import Path
 
 import click
 
+import grader
 from grader.cli import options
-from grader.cli.terminal import progress_line, say, typed, warn
+from grader.cli.outcome import place_of
+from grader.cli.stored_work import marked, quizzes_of
+from grader.cli.terminal import say, typed, warn
 
 _PATH = click.Path(path_type=Path)
 
@@ -30,8 +33,10 @@ _PATH = click.Path(path_type=Path)
 @click.option("--out", required=True, type=_PATH, help="The CSV file to upload.")
 @options.dry_run
 @options.author
+@options.quiz
 def command(
     folder: Path,
+    quiz: str | None,
     submissions: tuple[Path, ...],
     platform: str,
     template: Path | None,
@@ -44,40 +49,51 @@ def command(
 ) -> None:
     """Write the stored grades, and those of each SUBMISSION, for your platform's gradebook.
 
+    On a course, without --quiz, it writes a column for each quiz that has closed.
     The exit status is 1 if anyone is held for review, and so left out.
 
     \b
     Example:
       grader gradebook hw3 --platform canvas --template grades.csv --out upload.csv
     """
-    from grader import grade_class, write_gradebook
     from grader.files.writing import write_file
+    from grader.grading.summaries import summaries
     from grader.platforms.destination import check_destination
     from grader.platforms.download import worksheets
-    from grader.store.record import Record
+    from grader.platforms.term_gradebook import write_term_gradebook
 
     notes: list[str] = []
-    with Record(folder) as record:
-        check_destination(record, out, inputs=[*submissions, template])
-    submissions += tuple(worksheets(template, platform))
-    progress = progress_line("Marked")
-    results = grade_class(
-        folder, submissions, dry_run=dry_run, author=author, progress=progress, jobs=0
-    )
-    data = write_gradebook(
-        results.record,
-        results.grades,
-        platform,
-        template,
-        column,
-        zero_missing,
-        notes.append,
-        out_of,
-    )
-    warn([f"{file}: {reason}" for file, reason in results.unmatched], "Unmatched")
-    warn(results.warnings + notes, "Warning")
-    write_file(out, data)
-    say(f"Wrote {out}")
-    if held := [str(grade.student) for grade in results.grades.marked() if grade.held]:
-        say(f"Held, and so not in it: {', '.join(held)}. Run: {typed('review', folder)}", err=True)
+    with grader.CourseRecord(folder) as course:
+        records = quizzes_of(course, quiz, bool(submissions or column))
+        for record in records:
+            check_destination(record, out, inputs=[*submissions, template])
+        if len(records) > 1:
+            data = write_term_gradebook(
+                course, platform, template, zero_missing, notes.append, out_of, jobs=0
+            )
+        else:
+            submissions += tuple(worksheets(template, platform))
+            results = marked(records[0], submissions, dry_run, author)
+            records = [results.record]
+            data = grader.write_gradebook(
+                results.record,
+                results.grades,
+                platform,
+                template,
+                column,
+                zero_missing,
+                notes.append,
+                out_of,
+            )
+        warn(notes, "Warning")
+        write_file(out, data)
+        say(f"Wrote {out}")
+        is_whole = True
+        for record in records:
+            if held := [who for who, own in summaries(record).items() if own.status == "held"]:
+                names = ", ".join(str(course.people.with_id(who)) for who in held)
+                review = typed("review", *place_of(record))
+                say(f"Held, and so not in it: {names}. Run: {review}", err=True)
+                is_whole = False
+    if not is_whole:
         raise SystemExit(1)

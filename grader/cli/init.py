@@ -6,7 +6,7 @@ import click
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 def command(folder: Path) -> None:
-    """Write a starter course: quizzes, a roster and an exercise of your own.
+    """Write a starter course: its file, quizzes, a roster and an exercise of your own.
 
     \b
     Example:
@@ -16,4 +16,6 @@ def command(folder: Path) -> None:
 
     for path in init_course(folder):
         click.echo(path)
-    click.echo(f"\nNext, in {folder}:\n  grader generate quiz.toml --roster roster.csv --out hw1")
+    click.echo(f"\nNext, in {folder}, issue the whole course, or one quiz on its own:")
+    click.echo("  grader generate course.toml --out term")
+    click.echo("  grader generate quiz.toml --roster roster.csv --out hw1")

@@ -4,7 +4,8 @@ import click
 
 import grader
 from grader.cli import options
-from grader.cli.terminal import progress_line, say, warn
+from grader.cli.stored_work import marked, quizzes_of
+from grader.cli.terminal import say
 
 
 @click.command("report")
@@ -28,25 +29,25 @@ def command(
 ) -> None:
     """Write the class report: scores, hard parts, common mistakes, signs of copying.
 
+    On a course, without --quiz, it covers the whole term.
+
     \b
     Example:
       grader report hw3 --out report.html
     """
     from grader.files.writing import check_replaceable, write_file
     from grader.platforms.destination import check_destination
-    from grader.store.record import Record
 
     out = out or folder / "instructor" / "report.html"
-    with Record(folder, quiz) as record:
-        check_destination(record, out, inputs=submissions)
+    with grader.CourseRecord(folder) as course:
+        records = quizzes_of(course, quiz, bool(submissions))
+        for record in records:
+            check_destination(record, out, inputs=submissions)
         check_replaceable(out, "--out", ".html")
-    progress = progress_line("Marked")
-    results = grader.grade_class(
-        folder, submissions, quiz=quiz, dry_run=dry_run, author=author, progress=progress, jobs=0
-    )
-    page = grader.class_report(results.record, results.grades)
-    warn([f"{file}: {reason}" for file, reason in results.unmatched], "Not marked")
-    warn(results.warnings, "Warning")
-    warn(results.errors[:50], "ERROR")
+        if len(records) > 1:
+            page = grader.term_report(course, jobs=0)
+        else:
+            results = marked(records[0], submissions, dry_run, author)
+            page = grader.class_report(results.record, results.grades)
     write_file(out, page.encode(errors="replace"))
     say(f"Wrote {out}")

@@ -30,19 +30,27 @@ class Intake:
     """`vacated` names the students whose work was replaced by none of their own."""
 
     found: int = 0
+    stored: int = 0
     untimed: int = 0
     unmatched: list[Unmatched] = field(default_factory=list)
     vacated: list[str] = field(default_factory=list)
 
 
-def take_in(record: Record, paths: Sequence[Path], jobs: int = 1) -> Intake:
-    """All is read before the record is locked, and then stored in one transaction."""
+def take_in(
+    record: Record, paths: Sequence[Path], jobs: int = 1, *, by_name: bool = False
+) -> Intake:
+    """All is read before the record is locked, and then stored in one transaction.
+
+    `by_name` calls each file by its name alone, as one that was uploaded has no place to show.
+    """
     intake, waiting = Intake(), Spool(tuple[str, Submission])
     for file, found in read_submissions(record, paths, jobs):
+        folder = os.path.join(os.path.dirname(file), "") if by_name else ""
         if isinstance(found, Unmatched):
-            intake.unmatched.append(found)
+            intake.unmatched.append(found._replace(file=found.file.removeprefix(folder)))
         elif found.student != NOBODY or is_usable(found):
             intake.found += 1
+            found.source = found.source.removeprefix(folder)
             waiting.append((file, found))
     if intake.found:
         with record.writing():
@@ -90,6 +98,7 @@ def _add_new(
             if student in made_up:
                 submission.paper = record.history(student).paper_at(submission.time)
             number = record.ledger.add(submission, now).id
+            intake.stored += 1
             if was_returned and student != NOBODY:
                 reason = "It was released before the upgrade, which stored no files."
                 record.ledger.add(Clearance(student=student, submission=number, reason=reason))

@@ -8,7 +8,7 @@ from grader.errors import InputError
 
 
 def init_course(folder: Path) -> list[Path]:
-    """Writes quizzes, a roster and an exercise into `folder`. Overwrites nothing."""
+    """Writes a course file, quizzes, a roster and an exercise in `folder`. Overwrites nothing."""
     with as_file(files("grader.templates") / "starter") as starter:
         copies = {
             source: folder / source.relative_to(starter)

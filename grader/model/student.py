@@ -21,9 +21,13 @@ class Student(Struct, omit_defaults=True):
     def email(self) -> str:
         return self.identifiers.get("email", self.id if "@" in self.id else "")
 
-    def is_in(self, sections: Iterable[str]) -> bool:
+    @property
+    def sections(self) -> list[str]:
         """Platforms list a student's several sections with commas or "and" between them."""
-        own = {self.section, *re.split(r", | and ", self.section)}
+        return re.split(r", | and ", self.section) if self.section else []
+
+    def is_in(self, sections: Iterable[str]) -> bool:
+        own = {self.section, *self.sections}
         return not {name.casefold() for name in own}.isdisjoint(map(str.casefold, sections))
 
     def __str__(self) -> str:

@@ -1,53 +1,128 @@
-"""The class report: one HTML page."""
+"""The report on a quiz, and on a whole term."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean, median
+from typing import NamedTuple
 
+from markupsafe import Markup
+
+from grader.grading.grades import each_grade
+from grader.grading.totals import TermGrade, totals
 from grader.model.grade import Grade
-from grader.model.parts import labelled_parts
-from grader.render.pages import environment
-from grader.reports.copying import LISTED_BELOW, CopyFinder
-from grader.reports.statistics import ClassStatistics
+from grader.model.quiz import Quiz
+from grader.render.html import style
+from grader.render.pages import environment, static_text
+from grader.reports.copying import LISTED_BELOW, Resemblance
+from grader.reports.findings import Findings, findings_of
+from grader.store.course import CourseRecord
 from grader.store.record import Record
 
-_MOST_ROWS = 15
+# The address of a quiz's report, a student's page, or with both their work. It may be empty.
+Address = Callable[[str, str], str]
+
 _MOST_PAIRS = 500
-_COMMON = 3
+_MOST_ROWS = 15
+# A student with a total below this, or who has missed so many quizzes, may need help.
+_LOW_PERCENT, _MISSED = 50, 2
+
+
+class Spread(NamedTuple):
+    """`bins` counts the students in each tenth of the score."""
+
+    mean: float
+    median: float
+    bins: list[int]
 
 
 def class_report(record: Record, grades: Iterable[Grade]) -> str:
-    figures, finder = ClassStatistics(), CopyFinder()
-    for grade in grades:
-        parts = labelled_parts(record.quiz, record.papers.variants(grade.student.id, grade.paper))
-        figures.add(grade, parts)
-        finder.add(grade, parts)
-    percents = figures.percents
-    bins = Counter(min(int(percent // 10), 9) for percent in percents)
-    mistakes = [
-        (exercise, name, record.own.exercise(exercise).feedback.get(name, ""), count)
-        for (exercise, name), count in figures.mistakes.most_common(_MOST_ROWS)
+    """One HTML page that needs no other file."""
+    body = quiz_sections(record, findings_of(record, grades), _within_the_page)
+    return _page(f"Class report: {record.quiz.title}", body)
+
+
+def term_report(course: CourseRecord, jobs: int = 1) -> str:
+    """The same for a course: the term as a whole, and then each quiz."""
+    records = course.records()
+    findings = {r.quiz.id: findings_of(r, each_grade(r, jobs=jobs)) for r in records}
+    body = term_sections(course, totals(course), findings, _within_the_page)
+    quizzes = [
+        (r.quiz, quiz_sections(r, findings[r.quiz.id], _within_the_page, 3)) for r in records
     ]
-    resemblances = finder.resemblances()
-    return (
-        environment()
-        .get_template("html/report.html")
-        .render(
-            title=record.quiz.title,
-            statuses=figures.statuses,
-            graded=len(percents),
-            mean=fmean(percents) if percents else None,
-            median=median(percents) if percents else None,
-            bins=[bins[index] for index in range(10)],
-            parts=sorted(figures.parts.items(), key=lambda item: _in_sheet_order(*item[0][:2])),
-            mistakes=mistakes,
-            patterns=[row for row in figures.patterns.most_common(_MOST_ROWS) if row[1] >= _COMMON],
-            resemblances=resemblances[:_MOST_PAIRS],
-            unlisted=max(0, len(resemblances) - _MOST_PAIRS),
-            listed_below=LISTED_BELOW,
-        )
+    return _page(f"Term report: {course.course.title}", body, quizzes)
+
+
+def quiz_sections(record: Record, findings: Findings, address: Address, level: int = 2) -> Markup:
+    """`level` is that of the headings."""
+    return _fill(
+        "report_quiz",
+        record,
+        quiz=record.quiz,
+        found=findings,
+        spread=_spread(findings.percents),
+        pairs=findings.resemblances[:_MOST_PAIRS],
+        listed_below=LISTED_BELOW,
+        address=address,
+        level=level,
     )
 
 
-def _in_sheet_order(label: str, exercise: str) -> tuple[int, str, int, str]:
-    return int("".join(filter(str.isdigit, label))), exercise, len(label), label
+def term_sections(
+    course: CourseRecord,
+    rows: Sequence[TermGrade],
+    findings: Mapping[str, Findings],
+    address: Address,
+) -> Markup:
+    quizzes = [(record.quiz, findings[record.quiz.id]) for record in course.records()]
+    mistakes = [
+        (slip.students / len(found.percents), quiz, slip)
+        for quiz, found in quizzes
+        for slip in found.mistakes
+    ]
+    pairs: defaultdict[tuple[str, str], list[tuple[Quiz, Resemblance]]] = defaultdict(list)
+    for quiz, found in quizzes:
+        for pair in found.resemblances:
+            pairs[pair.student, pair.classmate].append((quiz, pair))
+    return _fill(
+        "report_term",
+        course,
+        students=len(rows),
+        spread=_spread([row.total.percent for row in rows if row.total.percent is not None]),
+        quizzes=[(quiz, found, _spread(found.percents)) for quiz, found in quizzes],
+        mistakes=sorted(mistakes, key=lambda row: -row[0])[:_MOST_ROWS],
+        behind=_behind(rows),
+        limits=(_LOW_PERCENT, _MISSED),
+        pairs=sorted(pairs.items(), key=lambda item: -len(item[1]))[:_MOST_PAIRS],
+        address=address,
+    )
+
+
+def _behind(rows: Sequence[TermGrade]) -> list[tuple[TermGrade, int]]:
+    """Each with how many quizzes they missed, the lowest total first."""
+    behind = []
+    for row in rows:
+        missed = sum(q.status == "missing" and q.phase == "over" for q in row.quizzes.values())
+        is_low = row.total.percent is not None and row.total.percent < _LOW_PERCENT
+        if is_low or missed >= _MISSED:
+            behind.append((row, missed))
+    return sorted(behind, key=lambda item: item[0].total.percent or 0)
+
+
+def _spread(percents: Sequence[float]) -> Spread | None:
+    bins = Counter(min(int(percent // 10), 9) for percent in percents)
+    return Spread(fmean(percents), median(percents), [bins[n] for n in range(10)]) if bins else None
+
+
+def _within_the_page(quiz: str, student: str) -> str:
+    return "" if student else f"#quiz-{quiz}"
+
+
+def _fill(name: str, source: Record | CourseRecord, **values: object) -> Markup:
+    template = environment().get_template(f"html/{name}.html")
+    return Markup(template.render(values, person=source.people.with_id))
+
+
+def _page(title: str, body: Markup, quizzes: Sequence[tuple[Quiz, Markup]] = ()) -> str:
+    template = environment().get_template("html/report.html")
+    sheet = style() + static_text("html/report.css")
+    return template.render(title=title, style=sheet, body=body, quizzes=quizzes)

@@ -14,7 +14,7 @@ from grader.store.database import Database, snapshot
 from grader.store.record import Record
 
 _DATABASES = (layout.RECORD, layout.PRACTICE)
-_LEFT_OUT = (*_DATABASES, layout.UNPACKED, layout.STAGING, layout.LOCK)
+_LEFT_OUT = (*_DATABASES, layout.UNPACKED, layout.STAGING, layout.UPLOADS, layout.LOCK)
 _PRIVATE_TABLES = "drafts links sessions marks summaries origins earlier_keys attachments".split()
 _PRIVATE_TABLES += "staff platforms identities outbox".split()
 

@@ -14,6 +14,7 @@ EARLIER = f"{PRIVATE}/earlier"
 # Made again whenever they are needed.
 UNPACKED = f"{PRIVATE}/unpacked"
 STAGING = f"{PRIVATE}/unfinished"
+UPLOADS = f"{PRIVATE}/uploads"
 LOCK = f"{PRIVATE}/.lock"
 
 

@@ -14,3 +14,7 @@ class Settings:
 
     def set(self, name: str, value: str) -> None:
         self._db.run("REPLACE INTO settings VALUES (?, ?, ?)", self._quiz, name, value)
+
+    def keep(self, name: str, value: str) -> None:
+        """For what can be worked out again. It needs no transaction, and is lost if need be."""
+        self._db.keep("REPLACE INTO settings VALUES (?, ?, ?)", [(self._quiz, name, value)])

@@ -56,6 +56,7 @@ def _assets() -> dict[str, tuple[bytes, str]]:
         for path in sorted(TEMPLATES.glob(f"web/staff/*.{ending}"))
     }
     return staff | {
+        "report.css": (joined("html/report.css"), "text/css"),
         "web.css": (_FONT_FACE.encode() + joined("html/paper.css", "web/web.css"), "text/css"),
         "web.js": (joined("html/fields.js", "web/web.js"), "text/javascript"),
         "maths.woff2": (maths_font(), "font/woff2"),

@@ -31,11 +31,14 @@ def test_the_starter_course_works_and_is_never_overwritten(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     run("grader init course")
     run("grader verify course/exercises/weight_decay.py --variants 20")
-    quizzes = sorted(Path("course").rglob("*.toml"))
+    quizzes = sorted({*Path("course").rglob("*.toml")} - {Path("course/course.toml")})
     assert len(quizzes) == 4
     for quiz in quizzes:
         run(f"grader generate {quiz} --roster course/roster.csv --out {quiz.stem}")
         assert Path(quiz.stem, "students/zmuller/sheet.html").is_file()
+    run("grader generate course/course.toml --out term")
+    assert len(list(Path("term/students").glob("*/zmuller/sheet.html"))) == 4
+    assert "Zoë Müller" in run("grader totals term")
     assert CliRunner().invoke(main, ["init", "course"]).exit_code == 2
 
 

@@ -51,7 +51,7 @@ def test_an_override_is_shown_as_one_everywhere(classroom, clock):
         score = "1 of 4" if student == "sam" else "2.5 of 4"
         assert all(words in page and score in page and "et by staff" in page for page in pages)
         assert words in Path("R/grades.csv").read_text() and words in Path("R/r.xml").read_text()
-    assert re.search(r"<td>2a</td>.*100%", site.get(site.instructor + "/report").text)
+    assert re.search(r"(?s)>2a</th>.*>100%</td>", site.get(site.instructor + "/report").text)
 
 
 def test_an_extension_can_run_to_the_end_of_the_calendar(classroom, clock):

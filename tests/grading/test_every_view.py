@@ -61,22 +61,29 @@ def test_the_library_tells_its_caller_who_is_left_out(classroom):
 def test_the_demos_pages_report_and_gradebook_agree(classroom):
     from site_visitor import Site
 
-    classroom.run("demo")
-    with grader.Record(Path("demo/issued")) as record:
-        routes = {
-            s.route for who in record.people.all() for s in record.history(who.id).submissions
-        }
-        assert routes == {"web", "file", "table"} and not grader.review(record)
-    with open("demo/results/grades.csv", encoding="utf-8-sig") as file:
-        scores = [round(float(row["score"]), 2) for row in csv.DictReader(file) if row["score"]]
-    site = Site(Path("demo/issued"))
-    listed = re.findall(r"<td>([\d.]+) of 20</td>", site.get(site.instructor).text)
-    uploaded = [
-        row[-1] for row in csv.reader(Path("demo/results/gradebook.csv").read_text().splitlines())
-    ]
-    assert len(scores) == 23
-    for shown in (listed, uploaded[2:]):
-        assert list(map(float, shown)) == pytest.approx(scores, abs=0.011)
-    assert (
-        site.get(site.instructor + "/report").text == Path("demo/results/report.html").read_text()
-    )
+    said = classroom.run("demo").stdout
+    assert all(Path(path).is_file() for path in re.findall(r"  (demo/\S+)", said))
+    site = Site(Path("demo/issued"), now=None)
+    site.get(site.instructor)
+    header, _, *rows = csv.reader(Path("demo/results/gradebook.csv").read_text().splitlines())
+    report, shares = Path("demo/results/report.html").read_text(), {}
+    assert len(rows) == 24 and len(header) == 5 + 2  # the third quiz is still open
+    for column, quiz, most, count in ((5, "hw1", 15, 23), (6, "hw2", 10, 22)):
+        assert {s.route for s in site.attempts(quiz=quiz)} == {"web", "file", "table"}
+        listed = site.listed(f"/staff/q/{quiz}")
+        scores = {who: float(text.split()[0]) for who, text in listed.items() if text != "Missing"}
+        uploaded = {row[2] or row[3] or row[1]: float(row[column]) for row in rows}
+        assert len(scores) == count
+        assert uploaded == pytest.approx(dict.fromkeys(listed, 0) | scores, abs=0.011)
+        missing, mean = 24 - count, 100 * sum(scores.values()) / count / most
+        line = f"{count} graded, {missing} missing. Mean {mean:.0f}%"
+        for page in (report, site.get(f"/staff/q/{quiz}/report").text):
+            assert line in " ".join(page.split())
+        for who, score in uploaded.items():
+            shares[who] = shares.get(who, 0) + 50 * score / most
+    with open("demo/results/totals.csv", encoding="utf-8-sig") as file:
+        totals = {row["id"]: float(row["percent"]) for row in csv.DictReader(file)}
+    assert totals == pytest.approx(shares, abs=0.1)
+    shown = re.findall(r"(?s)student\?id=(\w+).*?<b>([\d.]+)%", site.get("/staff").text)
+    assert {who: float(total) for who, total in shown} == pytest.approx(totals, abs=0.06)
+    assert "Regrade request</td>" in site.get("/staff/review").text

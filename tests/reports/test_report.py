@@ -35,10 +35,10 @@ def test_planted_copiers_are_found_and_nobody_else(tmp_path):
             for student in students:
                 submit(record, student, answers[student.id], paper=1)
         page = class_report(record, each_grade(record))
-    found = set(re.findall(r"<tr><td>(s\d+)</td><td>(s\d+)</td>", page))
+    found = set(re.findall(r'"pair"><td><bdi>(s\d+)</bdi></td><td><bdi>(s\d+)<', page))
     assert found <= planted
     assert len(found) >= 9
-    assert page.count("</b> <span") == 15  # the commonest named mistakes
+    assert page.count('"slip-row"') == 15  # the commonest named mistakes
     assert "<script>" not in page
 
 

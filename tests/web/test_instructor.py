@@ -14,15 +14,15 @@ def links(site, *options):
 def test_the_overview_shows_who_has_submitted(site):
     site.submit("ada", site.keys("ada"))
     page = site.get(site.instructor).text
-    assert "1 of 3 submitted" in page and page.count("Not yet") == 2
+    assert "1 of 3 submitted" in page and page.count(">Not yet<") == 2
     assert "10 of 10" in site.get(site.instructor + "/student?id=ada").text
 
 
 def test_an_override_changes_the_score_and_can_be_undone(site):
     site.submit("ada", {"1a": "4 5 6 7"})
-    for score, total in (("1.5", ">1.5 of 10"), ("", ">0 of 10")):
-        reply = site.adjust("ada", action="override", label="1a", score=score, reason="Appeal")
-        assert total in site.get(reply.location).text
+    for form, total in (({"score": "1.5"}, ">1.5 of 10"), ({"remove": ""}, ">0 of 10")):
+        reply = site.adjust("ada", action="override", label="1a", reason="Appeal", **form)
+        assert total in site.get(reply.location.partition("#")[0]).text
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,10 @@ def test_an_override_changes_the_score_and_can_be_undone(site):
         {"action": "override", "label": "1a", "score": "many", "reason": "x"},
         {"action": "override", "label": "1a", "score": "nan", "reason": "x"},
         {"action": "override", "label": "9z", "score": "1", "reason": "x"},
+        {"action": "override", "score": "1", "reason": "No part is named."},
+        {"action": "override", "label": "1a", "score": "", "reason": "x"},
+        {"action": "bonus", "points": "inf", "reason": "x"},
+        {"action": "undo", "number": "99999999999999999999999"},
         {"action": "extend", "due": "soon"},
     ],
 )
@@ -44,10 +48,10 @@ def test_the_gradebook_names_whoever_it_leaves_out(site):
         site.submit(student, site.keys(student))
     assert (
         "Left out"
-        in site.post(site.instructor, "/gradebook", {"platform": "moodle", "out_of": "10"}).text
+        in site.post(site.instructor, "/gradebook", {"platform": "moodle", "maximum": "10"}).text
     )
     site.submit("cy", {"1a": "0 1 2 3"})
-    reply = site.post(site.instructor, "/gradebook", {"platform": "moodle", "out_of": "10"})
+    reply = site.post(site.instructor, "/gradebook", {"platform": "moodle", "maximum": "10"})
     assert reply.mimetype == "text/csv"
     assert [row[-1] for row in csv.reader(io.StringIO(reply.text))][1:] == ["10", "10", "2"]
 

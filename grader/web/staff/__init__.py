@@ -2,8 +2,14 @@
 
 from flask import Flask
 
-from grader.web.staff import quiz
+from grader.web.staff import downloads, people, queue, quiz, reports, term, uploads, work
+from grader.web.staff.claims import Claims
+from grader.web.staff.routing import routes
+
+# Importing these puts their views on `routes`.
+_VIEWS = (downloads, people, queue, quiz, reports, term, uploads, work)
 
 
 def register(app: Flask) -> None:
-    app.register_blueprint(quiz.routes, url_prefix="/staff")
+    app.extensions["claims"] = Claims()
+    app.register_blueprint(routes, url_prefix="/staff")

@@ -1,0 +1,132 @@
+"""The staff's pages in words. The library words its remedies for the command line."""
+
+import re
+from typing import NamedTuple
+
+from flask import g
+
+from grader.model.grade import Hold, Summary
+
+DONE = {
+    "override": "The mark is saved.",
+    "extend": "The extension is saved.",
+    "excuse": "The student is excused.",
+    "bonus": "The bonus is saved.",
+    "credit": "Everyone who hands in now has full credit for it.",
+    "accommodate": "The extra time is saved.",
+    "revoke": "The old link no longer works. Send the student the new one, below.",
+    "undo": "The decision is undone.",
+    "withdraw": "The submission is withdrawn.",
+    "decide": "The decision is saved. It can be undone in the history.",
+    "release": "Marks and solutions are released.",
+    "hold": "Marks and solutions are held back.",
+    "roster": "The roster is applied to every quiz. New students need their links.",
+    "role": "The role is changed.",
+    "remove": "Their access has ended. Their decisions stay, under their name.",
+}
+KINDS = {
+    "rival": "Rival submissions",
+    "late": "Late work",
+    "time": "Unclear time",
+    "seen": "Work that followed the solutions",
+    "paper": "Answers to an earlier paper",
+    "error": "A part that the grader failed on",
+    "key": "A key that today's solver contradicts",
+    "owner": "Work that matches nobody",
+    "appeal": "Regrade request",
+}
+VERDICTS = {
+    "correct": "Correct",
+    "carried": "Follows from earlier answers",
+    "mistake": "A known mistake",
+    "wrong": "Not correct",
+    "unreadable": "Could not be read",
+    "blank": "No answer",
+    "error": "Could not be marked",
+}
+ROLES = {"ta": "Teaching assistant", "instructor": "Instructor"}
+
+# What the command line calls an option, and the field or page that stands for it here.
+_REMEDIES = [
+    (re.compile(pattern), words)
+    for pattern, words in {
+        r"[Ll]eave out --out-of": "Leave “Out of” empty",
+        r"give it as --out-of POINTS": "type it under “Out of”",
+        r"--out-of": "“Out of”",
+        r"(Give another|Name it with|Give) --column": "Under “Column”, name it:",
+        r"name it:([.;])": r"give its name\1",
+        r"--template": "the platform's own download",
+        r" \(--zero-missing gives them 0\)": "",
+        r" with --quiz": "",
+        r" To close it now, release with --early\.": " Tick the box to close it early.",
+        r" Set due in its file, and run generate again\.": "",
+        r" Run generate again\.": " Apply the roster again.",
+        r"Another generate is writing here": "Papers are being issued just now",
+        r" If the solver is now right, run grade with .*": "",
+        r"Write the choice as \S+=\S+": "Fill in the box beside that choice.",
+        r", as in penalty=20": "",
+        r"sets no late_penalty": "sets no penalty for lateness",
+        r"has fewer late_days": "allows fewer late days",
+    }.items()
+]
+_LEFT_OUT = re.compile(r"(Left out, as .*?: )(.*?)((?: and [\d,]+ more)?)$")
+
+
+class Marker(NamedTuple):
+    """`tone` is a class of the style sheet."""
+
+    name: str
+    tone: str
+
+
+def plain(message: object) -> str:
+    text = str(message)
+    for pattern, words in _REMEDIES:
+        text = pattern.sub(words, text)
+    return text
+
+
+def gradebook_note(note: str) -> str:
+    """With the quiz's title and the students' names, where the library lists their IDs."""
+    quiz, _, rest = note.partition(": ")
+    titles = {record.quiz.id: record.quiz.title for record in g.course.records()}
+    note = f"{titles[quiz]}: {rest}" if quiz in titles else note
+
+    def named(found: re.Match[str]) -> str:
+        people = (next(iter(g.course.people.matching(who)), who) for who in found[2].split(", "))
+        return found[1] + ", ".join(map(str, people)) + found[3]
+
+    return _LEFT_OUT.sub(named, plain(note))
+
+
+def reason_for(hold: Hold) -> str:
+    if hold.kind in ("key", "error"):  # these name the exercise and the student by their IDs
+        return re.sub(
+            r" \([^()]*\)(?: for .*?(?= was issued)|(?=:))", "", plain(hold.reason), count=1
+        )
+    return hold.reason if hold.kind == "appeal" else plain(hold.reason)
+
+
+def points(value: float | None) -> str:
+    return f"{round(value or 0, 2):g}"
+
+
+def outcome(summary: Summary) -> str:
+    if summary.status == "graded":
+        return f"{points(summary.score)} of {points(summary.max_score)}"
+    if summary.status == "missing":
+        return "Missing" if summary.phase == "over" else "Not yet"
+    return summary.status.capitalize()
+
+
+def markers(summary: Summary) -> list[Marker]:
+    applies = {
+        Marker("Regrade request", "warn"): summary.appeals > 0,
+        Marker("Late", "warn"): summary.days_late > 0,
+        Marker("Extended", "good"): summary.extended,
+        Marker("Set by staff", ""): summary.overridden,
+    }
+    held = [
+        Marker(KINDS.get(kind, "Waits for review"), "bad") for kind in dict.fromkeys(summary.held)
+    ]
+    return held + [marker for marker, is_so in applies.items() if is_so]
