@@ -20,6 +20,7 @@ Row = tuple[int, list[str]]
 MAX_UNPACKED_BYTES = 300_000_000
 MAX_ROWS = 500_000
 MAX_CELLS = 10_000_000
+MAX_COLUMNS = 16_384
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # What zipfile and the XML parser raise.
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError, ValueError)
@@ -80,6 +81,8 @@ def _text_rows(text: str, delimiter: str, name: str) -> list[Row]:
     unclosed = 'A quotation mark (") is never closed, or a cell is too long. Mend that cell.'
     try:
         for cells in reader:
+            if len(cells) > MAX_COLUMNS:
+                raise InputError(f"A row may have at most {MAX_COLUMNS:,} cells.", name, line)
             rows.append((line, cells))
             line = reader.line_num + 1
     except csv.Error:

@@ -55,7 +55,9 @@ def find_columns(owners: Owners, header: list[str], body: Sequence[list[str]]) -
     others = [i for i in range(len(header)) if i not in found.labels and i not in ignored]
     ignored |= {i for i in others if values[i] and all(map(_TOTAL.fullmatch, values[i]))}
 
-    dates = [i for i in others if 2 * sum(map(looks_like_time, values[i])) > len(values[i])]
+    # An ID such as 45123.0 looks like a spreadsheet's time, and Blackboard lists the last login.
+    unknown = [i for i in others if not named_columns([header[i]]) and words[i] != "lastaccess"]
+    dates = [i for i in unknown if 2 * sum(map(looks_like_time, values[i])) > len(values[i])]
     found.time = next((words.index(word) for word in TIME_HEADINGS if word in words), None)
     # Microsoft Forms has a counter, start, end, address and name. Google's time comes first.
     if dates[:2] == [1, 2] and words[0] == "id" and {3, 4} <= set(others):
@@ -68,8 +70,11 @@ def find_columns(owners: Owners, header: list[str], body: Sequence[list[str]]) -
     if found.time is None:
         found.dates = dates
 
-    free = [i for i in others if i not in {*ignored, found.time, *found.dates, found.quiz}]
-    identity = named_columns([cell if i in free else "" for i, cell in enumerate(header)])
+    taken = {*ignored, found.time, *found.dates, found.quiz}
+    free = [i for i in others if i not in taken]
+    identity = named_columns(
+        ["" if i in taken or i in found.labels else cell for i, cell in enumerate(header)]
+    )
     if "student" in words and identity.get("name") == words.index("student"):
         identity["name_or_id"] = identity["name"]
     # The address that a form records comes before any that is typed, whatever its heading.

@@ -15,7 +15,7 @@ from grader.roster.worksheet import find_worksheet
 # What each platform puts around an assignment's name. Moodle and Blackboard translate theirs.
 _DECORATION = {
     "canvas": re.compile(r" \(\d+\)$"),
-    "moodle": re.compile(r"^[^:]+: | \([^()]+\)$"),
+    "moodle": re.compile(r"^[^:：]+[:：] ?| ?[(（][^()（]+[)）]$"),
     "blackboard": re.compile(r" \[[^\[\]]*:[^\[\]]*\](?= ?\|\d+$|$)| ?\|\d+$"),
     "brightspace": re.compile(r" Points Grade.*"),
 }
@@ -65,7 +65,7 @@ class Download:
 
     def _identifying(self) -> list[int]:
         if self.worksheet:
-            return [0]
+            return [self.identity["moodle"]]
         if self.platform == "canvas":
             folded = [cell.casefold() for cell in self.header]
             if "section" not in folded:
@@ -81,10 +81,10 @@ class Download:
     def column(self, names: Sequence[str]) -> Target:
         """`names` are what the assignment's column may be called."""
         if self.worksheet:
-            if (index := self.worksheet.maximum) is None:
+            grade, maximum = self.worksheet.grade, self.worksheet.maximum
+            if grade is None or maximum is None:
                 raise self._error("The assignment has no maximum. Set its grade type to Point.")
-            line, cells = self.body[0]
-            return Target(index - 1, self.header[index - 1], _points(cells[index], self.path, line))
+            return Target(grade, self.header[grade], _points(maximum, self.path))
         if self.platform == "gradescope":
             # Its roster has no assignments, so the column is a new one.
             self.header.append(names[0])

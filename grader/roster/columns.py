@@ -59,12 +59,11 @@ def find_header(rows: Sequence[Sequence[str]]) -> tuple[int, dict[str, int]] | N
     if any(map(_EMAIL.fullmatch, header)):
         return best
     if (worksheet := find_worksheet(header, body)) and PARTICIPANT.fullmatch(header[0]) is None:
-        columns = {kind: index for kind, index in columns.items() if index} | {"moodle": 0}
+        if "moodle" not in columns:
+            columns = {kind: index for kind, index in columns.items() if index} | {"moodle": 0}
         # Under blind marking the status follows at once, and is the same for many.
-        if (
-            len({tuple(cells[1:2]) for cells in body}) > len(body) / 2
-            and (worksheet.maximum or 4) > 3
-        ):
+        names = {tuple(cells[1:2]) for cells in body}
+        if len(names) > len(body) / 2 and (worksheet.grade or 3) > 2 and 1 not in columns.values():
             columns.setdefault("name", 1)
     elif "login" not in columns and any(map(_BLACKBOARD_GRADE.search, header[4:])):
         columns = _BLACKBOARD | columns

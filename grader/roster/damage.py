@@ -24,11 +24,15 @@ _DAMAGED_ID = {what: re.compile(pattern) for what, pattern in _IDS.items()}
 
 def garbled_word(text: str, data: bytes) -> str | None:
     """A word of `text`, as read from `data`, that cannot be what was written."""
-    for word in dict.fromkeys(_WORD.findall(text)):
+    words = list(dict.fromkeys(_WORD.findall(text)))
+    is_code_page = bool(words) and words[0].encode() not in data and b"\0" not in data
+    for word in words:
+        if _is_western(word):
+            continue
         with suppress(UnicodeError):
             raw = word.encode("cp1252")
             # Bytes that decode are UTF-8 which was once opened as Windows-1252: MÃ¼ller.
-            if not _is_western(word) and (raw in data or raw.decode()):
+            if is_code_page or raw.decode():
                 return str(word)
     return None
 

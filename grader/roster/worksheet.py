@@ -11,10 +11,11 @@ _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|\d/\d\d?/\d\d")
 
 
 class Worksheet(NamedTuple):
-    """Column positions. The participant is in the first, and the grade just before `maximum`."""
+    """Column positions, and what the grades are out of."""
 
-    # None if the assignment is graded on a scale.
-    maximum: int | None
+    # Both None if the assignment is graded on a scale.
+    grade: int | None
+    maximum: str | None
     # None if it takes no submissions.
     submitted: int | None
     graded: int
@@ -22,14 +23,21 @@ class Worksheet(NamedTuple):
 
 def find_worksheet(header: Sequence[str], body: Sequence[Sequence[str]]) -> Worksheet | None:
     """Moodle's order: participant, ..., grade, maximum, ..., time handed in, ..., time graded."""
-    body = [cells for cells in body if cells != header]
-    if not all(PARTICIPANT.fullmatch(cells[0]) for cells in body):
+    english = {cell.casefold(): index for index, cell in enumerate(header)}
+    first = english.get("identifier", 0)
+    listed = [c for c in body if len(c) > first and PARTICIPANT.fullmatch(c[first])]
+    if 2 * len(listed) < len(body) or len({c[first].rstrip("0123456789") for c in listed}) != 1:
         return None
-    if len({cells[0].rstrip("0123456789") for cells in body}) != 1:
-        return None
+    body = [[*cells, *[""] * (len(header) - len(cells))] for cells in listed]
+    # With these headings, the columns may have been moved.
+    if {"identifier", "grade", "maximum grade", "last modified (grade)"} <= english.keys():
+        most, submitted = english["maximum grade"], english.get("last modified (submission)")
+        return Worksheet(
+            english["grade"], body[0][most], submitted, english["last modified (grade)"]
+        )
 
     def columns(test: Callable[[set[str]], bool]) -> list[int]:
-        distinct = ({c[i] if i < len(c) else "" for c in body} for i in range(len(header)))
+        distinct = ({cells[i] for cells in body} for i in range(len(header)))
         return [index for index, cells in enumerate(distinct) if test(cells)]
 
     times = columns(lambda cells: all(map(_is_time, cells)))
@@ -41,7 +49,9 @@ def find_worksheet(header: Sequence[str], body: Sequence[Sequence[str]]) -> Work
     if maximum is None and len(times) < 2:
         return None
     submitted = times[-2] if len(times) > 1 and times[-2] > (maximum or 0) else None
-    return Worksheet(maximum, submitted, times[-1])
+    if maximum is None:
+        return Worksheet(None, None, submitted, times[-1])
+    return Worksheet(maximum - 1, body[0][maximum], submitted, times[-1])
 
 
 def _is_time(cell: str) -> bool:

@@ -98,3 +98,8 @@ def test_an_open_document_sheet_has_the_same_limit():
     assert read_table(open_document(2, 1), "t") == [(1, ["x", ""]), (4, ["", "x"])]
     with pytest.raises(InputError, match="stray cell"):
         read_table(open_document(1_048_570, 51), "t")
+
+
+def test_a_row_wider_than_any_spreadsheet_is_refused():
+    with pytest.raises(InputError, match="line 2: A row may have at most"):
+        read_table(b"id,1a\n" + b"a," * 20_000 + b"a", "t")

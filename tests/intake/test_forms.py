@@ -2,6 +2,8 @@
 
 import pytest
 
+from grader import Student
+
 DUE = 'due = 2027-02-16T23:59:00\ntimezone = "Europe/Berlin"\n[policy]\nlate_penalty = 0.25\n'
 
 
@@ -44,3 +46,9 @@ def test_a_column_about_an_answer_is_not_a_second_answer(classroom):
     classroom.issue()
     rows, unmatched = classroom.grade(classroom.write("t.csv", "id,2a,2a points\nsam,3,1\n"))
     assert rows["sam"]["score"] == 1 and "2a points" in unmatched["t.csv"]
+
+
+def test_ids_and_last_logins_are_not_times_of_handing_in(classroom):
+    classroom.issue(DUE, students=[Student("47123")])
+    classroom.write("t.csv", "id,Last Access,2a\n47123.0,2027-03-01 10:00:00,3\n")
+    assert classroom.score("47123", "t.csv") == 1

@@ -253,3 +253,11 @@ def test_moodles_repeated_cells_are_warned_of(write_term, tmp_path):
     (tmp_path / "t.csv").write_text("ID number,HW2,HW3\n00700981,-,-\n")
     rows, warnings = write_term("moodle", tmp_path / "t.csv", out_of=10)
     assert rows[1] == ["00700981", "4", "-"] and "overridden" in warnings[-1]
+
+
+def test_a_worksheet_may_have_moved_columns_and_a_total(write, tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "Maximum grade,ID number,Last modified (grade),Grade,Identifier\n"
+        "20,00012345,-,,Participant 7\nTotal,,,0,\n"
+    )
+    assert write("moodle", tmp_path / "t.csv")[0][1:] == ["Participant 7,15,-"]

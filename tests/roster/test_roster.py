@@ -135,3 +135,7 @@ def test_sections_and_groups_are_kept(read):
     assert read_roster(SAMPLES / "moodle_participants.csv")[0].section == "Group A"
     [student] = read("id,Section\n1,Lab 2\n1,Lecture\n1,Lab 2\n")
     assert (student.section, student.identifiers) == ("Lab 2, Lecture", {})
+
+
+def test_any_word_may_stand_in_a_unicode_roster(read):
+    assert read("id,name,note\n1,Иван Dvořák,5 µm ±2\n")[0].name == "Иван Dvořák"
