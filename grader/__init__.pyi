@@ -37,6 +37,8 @@ from .issuing.show import show as show
 from .issuing.starter import init_course as init_course
 from .model.student import Student as Student
 from .model.student import numbered_students as numbered_students
+from .paper.printing import print_papers as print_papers
+from .paper.scanning import scan as scan
 from .platforms.export import export as export
 from .platforms.gradebook import write_gradebook as write_gradebook
 from .platforms.gradebook import write_gradebooks as write_gradebooks

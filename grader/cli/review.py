@@ -12,7 +12,18 @@ from grader.cli.terminal import say, typed, warn
 if TYPE_CHECKING:
     from grader.grading.review import Case
 
-_KINDS = ("rival", "late", "time", "seen", "paper", "error", "key", "owner", "appeal")
+_KINDS: tuple[str, ...] = (
+    "rival",
+    "late",
+    "time",
+    "seen",
+    "paper",
+    "error",
+    "key",
+    "owner",
+    "appeal",
+)
+_KINDS += ("box", "page", "identity")
 
 
 @click.command("review", short_help="List what is held, and decide it.")
@@ -65,7 +76,7 @@ def command(
         if not cases or len(kinds) > 1:
             several = f"Several kinds are held. Give --kind {' or '.join(kinds)}."
             raise grader.InputError(several if cases else "Nothing like that is held.")
-        if len(cases) > 1 and choice.startswith(("student=", "time=")):
+        if len(cases) > 1 and choice.startswith(("student=", "time=", "read=")):
             raise grader.InputError("That fits one case. Name it with STUDENT or --only.")
         say_outcome(record, grader.decide(record, cases, choice, reason))
 

@@ -26,6 +26,7 @@ from grader.model.events import (
     Withdrawal,
 )
 from grader.model.student import Student
+from grader.paper import queue as paper_queue
 from grader.policy.access import MAX_ATTEMPTS, awaits_sitting, is_early, last_due
 from grader.policy.lateness import last_moment
 from grader.store.record import Record
@@ -209,4 +210,6 @@ def decided(record: Record, decision: Decision, reason: str) -> Decision:
     if len(reason) > MAX_REASON:
         raise InputError(f"A reason may have at most {MAX_REASON:,} characters.")
     decision.reason = reason.strip() or "No reason given."
-    return record.ledger.add(decision)
+    stored = record.ledger.add(decision)
+    paper_queue.follow(record, stored)
+    return stored

@@ -98,6 +98,11 @@ def in_words(quiz: Quiz, event: Event, student: Student | None = None) -> str:
             return f"Chose number {' and '.join(map(str, event.submissions))} to count"
         case events.Assignment():
             return f"Assigned number {event.submission}, which had matched nobody"
+        case events.Transcription():
+            read = "; ".join(f"{box}: {text or 'blank'}" for box, text in event.boxes.items())
+            return f"Read on paper {event.printing}: {read}"
+        case events.Identification():
+            return f"Said that paper {event.printing} is theirs"
         case events.Reissue():
             return f"Issued paper {event.paper}, with fresh numbers"
         case events.Start():

@@ -25,6 +25,7 @@ from grader.model.events import (
 )
 from grader.model.grade import Grade, Hold
 from grader.model.student import Student
+from grader.paper import queue as paper_queue
 from grader.policy.lateness import charge
 from grader.policy.terms import lateness_of, readings_of
 from grader.store.record import Record
@@ -89,7 +90,7 @@ def shared_choices(cases: Sequence[Case]) -> list[Choice]:
     return [
         choice._replace(meaning=_FOR_ALL.get(choice.name, choice.meaning))
         for choice in cases[0].choices
-        if choice.name in names - {"student", "time"}
+        if choice.name in names - {"student", "time", "read"}
     ]
 
 
@@ -100,15 +101,15 @@ def _ownerless(record: Record) -> list[Case]:
         for event in record.history(student).of(Assignment)
     }
     choices = [Choice("student", "It is this student's", "ID"), _REFUSE]
-    return [
-        Case(
-            None,
-            Hold("owner", f"When {s.source} was stored: {' '.join(s.notes[:1])}", s.id),
-            choices,
-        )
-        for s in record.history(NOBODY).submissions
-        if s.id not in assigned
-    ]
+    unowned = [s for s in record.history(NOBODY).submissions if s.id not in assigned]
+    return [Case(None, _whose(submission), choices) for submission in unowned]
+
+
+def _whose(submission: Submission) -> Hold:
+    if submission.waits:
+        return Hold("identity", submission.waits["identity"], submission.id)
+    reason = f"When {submission.source} was stored: {' '.join(submission.notes[:1])}"
+    return Hold("owner", reason, submission.id)
 
 
 def _choices(record: Record, student: Student, hold: Hold) -> Iterator[Choice]:
@@ -132,6 +133,8 @@ def _choices(record: Record, student: Student, hold: Hold) -> Iterator[Choice]:
     elif hold.kind == "paper":
         yield Choice("earlier", "Mark it against the earlier paper")
         yield from (Choice("latest", "Mark it against the latest paper"), _REFUSE)
+    elif hold.kind in paper_queue.CHOICES:
+        yield from map(Choice._make, paper_queue.CHOICES[hold.kind])
     elif hold.kind == "error":
         yield _POINTS
     elif hold.kind == "appeal":
@@ -174,6 +177,8 @@ def _is_open(record: Record, case: Case) -> bool:
 
 def _settle(record: Record, case: Case, name: str, value: str, reason: str) -> list[Decision]:
     student, hold = case.student, case.hold
+    if name != "refuse" and hold.kind in paper_queue.CHOICES:
+        return [paper_queue.settle(record, _submission(record, hold), name, value, reason)]
     if student is None and name == "student":
         return [_assign(record, _submission(record, hold), record.people.find(value), reason)]
     if student and hold.kind == "appeal":

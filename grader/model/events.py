@@ -8,7 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-Route = Literal["web", "file", "table", "gradescope", "worksheet"]
+from grader.model.grade import HoldKind
+
+Route = Literal["web", "file", "table", "gradescope", "worksheet", "scan"]
 
 # Stands for the student of a submission that matches nobody on the roster.
 NOBODY = ""
@@ -53,6 +55,10 @@ class Submission(Event, kw_only=True, tag="submission"):
     automatic: bool = False
     # All that Gradescope keeps of an upload whose results it has lost.
     score: float | None = None
+    # Of a scan: the printed paper, what it waits for, and its last submission, which this replaces.
+    printing: str = ""
+    waits: dict[HoldKind, str] = {}
+    replaces: int | None = None
 
     @property
     def filled(self) -> dict[str, str]:
@@ -221,6 +227,20 @@ class Assignment(Decision, kw_only=True, tag="assignment"):
     submission: int
 
 
+class Transcription(Decision, kw_only=True, tag="transcription"):
+    """What boxes of a printed paper say. With `unseen`, only until their page is scanned."""
+
+    printing: str
+    boxes: dict[str, str]
+    unseen: bool = False
+
+
+class Identification(Decision, kw_only=True, tag="identification"):
+    """The student wrote this printed paper."""
+
+    printing: str
+
+
 class Change(Struct, array_like=True):
     """How a student's score moved. None is no score."""
 
@@ -268,5 +288,7 @@ AnyEvent = (
     | Timing
     | Selection
     | Assignment
+    | Transcription
+    | Identification
     | NewKeys
 )

@@ -11,7 +11,10 @@ from grader.model.student import Student
 Status = Literal["graded", "held", "unreadable", "missing", "excused"]
 # Not open yet, waiting for Start, taking work, out of attempts, and past its time.
 Phase = Literal["coming", "ready", "open", "done", "over"]
-HoldKind = Literal["rival", "late", "time", "seen", "paper", "error", "key", "owner", "appeal"]
+HoldKind = Literal[
+    "rival", "late", "time", "seen", "paper", "error", "key", "owner", "appeal",
+    "box", "page", "identity",
+]  # fmt: skip
 
 
 class Attempt(Struct):

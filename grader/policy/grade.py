@@ -33,7 +33,9 @@ def grade_of(student: Student, history: History, marker: Marker, now: datetime) 
     if len({s.attempt.submissions for s in possible}) == 1 or (possible and not held):
         _count(grade, history, possible[0])
     grade.max_score = marker.full_marks(grade.paper)
-    grade.held = held + _faults(possible, marker)
+    # Until a scanned paper is read, no other doubt about its answers can be judged.
+    unread = [Hold(kind, why, s.id) for s in handed_in for kind, why in s.waits.items()]
+    grade.held = unread or held + _faults(possible, marker)
 
     if total := total_override(history, [s.attempt for s in possible], marker):
         score = total.scaled_to(history.quiz.points)

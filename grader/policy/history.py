@@ -51,7 +51,7 @@ class History:
 
     @cached_property
     def replaced(self) -> set[int]:
-        replaced: set[int] = set()
+        replaced = {event.replaces for event in self.of(Submission) if event.replaces}
         for event in reversed(self.of(Replacement)):
             if not event.by or any(n in replaced or n not in self.withdrawn for n in event.by):
                 replaced.add(event.submission)

@@ -93,9 +93,9 @@ def _decided(cases: list[tuple[datetime | None, int]]) -> list[tuple[datetime | 
 
 
 def _papers(entry: Entry, fit: Callable[[Entry, int], float]) -> list[int]:
-    """Only the web form says which paper it answers. Otherwise it is the latest, unless it fits."""
+    """The web form and a scan say which paper they answer. Else the latest, unless it fits."""
     latest = entry.head.paper
-    if latest == 1 or entry.head.route == "web":
+    if latest == 1 or entry.head.route in ("web", "scan"):
         return [latest]
     earlier = max(range(1, latest), key=lambda paper: fit(entry, paper))
     return [latest, earlier] if fit(entry, earlier) > fit(entry, latest) else [latest]
@@ -130,8 +130,11 @@ def _lateness(history: History, entry: Entry) -> list[tuple[datetime | None, int
 
 
 def _follows_keys(history: History, submission: Submission) -> bool:
-    """The web admits nothing after release. A file with no time follows only keys that went out."""
-    if submission.route == "web":
+    """The web admits nothing after release, and staff collect papers in the room.
+
+    A file with no time follows only keys that went out.
+    """
+    if submission.route in ("web", "scan"):
         return False
     times = _times(history, _timed_by(history, submission))
     keys = (history.exposed_at if times else history.disclosed_at)(submission.paper)

@@ -1,5 +1,6 @@
 """The one Typst compiler of this process, which keeps its fonts and its cache."""
 
+import json
 import threading
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,13 @@ def compile_typst(source: str, root: Path | None = None, **options: Any) -> byte
         result = _compiler(root or TEMPLATES).compile(source.encode(errors="replace"), **options)
     assert isinstance(result, bytes)
     return result
+
+
+def query_typst(source: str, label: str) -> list[Any]:
+    """The values of the metadata that has this label, in the document's order."""
+    with _LOCK:
+        compiler = typst.Compiler(source.encode(errors="replace"), TEMPLATES, _fonts())
+        return list(json.loads(compiler.query(label, field="value")))
 
 
 def literal(text: str) -> str:

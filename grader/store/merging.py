@@ -10,7 +10,7 @@ from grader.store.database import Database
 from grader.store.record import Record, store_quiz
 
 # The fields of events that hold other events' numbers.
-_REFERENCES = ("decision", "submission", "original", "appeal")
+_REFERENCES = ("decision", "submission", "original", "appeal", "replaces")
 
 
 def merge_quiz(source: Record, db: Database, names: Mapping[str, str]) -> None:
@@ -32,10 +32,10 @@ def merge_quiz(source: Record, db: Database, names: Mapping[str, str]) -> None:
 
     papers = {}
     for paper, student, *rest in old.rows(
-        "SELECT id, student, number, code, outdated, variants FROM papers ORDER BY id"
+        "SELECT id, student, number, outdated, variants FROM papers ORDER BY id"
     ):
         row = quiz, names.get(student, student), *rest
-        papers[paper] = db.run("INSERT INTO papers VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
+        papers[paper] = db.run("INSERT INTO papers VALUES (NULL, ?, ?, ?, ?, ?)", *row)
     for decision, paper, variants in old.rows("SELECT * FROM earlier_keys"):
         db.run(
             "INSERT INTO earlier_keys VALUES (?, ?, ?)", decision + shift, papers[paper], variants
@@ -50,6 +50,7 @@ def merge_quiz(source: Record, db: Database, names: Mapping[str, str]) -> None:
         db.run("INSERT INTO origins VALUES (?, ?, ?, ?, ?, ?)", *row)
     for _, student, *rest in old.rows("SELECT * FROM drafts"):
         db.run(f"INSERT INTO drafts VALUES (?, ?{', ?' * len(rest)})", quiz, names[student], *rest)
+    source.printings.copy_into(db, names, shift)
 
 
 def _renumbered(data: bytes, student: str | None, shift: int) -> bytes:

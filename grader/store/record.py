@@ -13,6 +13,7 @@ from grader.errors import InputError, suggest
 from grader.model.quiz import Quiz
 from grader.model.student import Student
 from grader.policy.history import History
+from grader.store.attachments import Printings
 from grader.store.database import Database
 from grader.store.drafts import Drafts
 from grader.store.ledger import Ledger
@@ -54,6 +55,7 @@ class Record:
         self.papers, self.drafts = Papers(db, quiz), Drafts(db, quiz)
         self.settings, self.origins = Settings(db, quiz), Origins(db, quiz)
         self.summaries = Summaries(db, quiz)
+        self.printings = Printings(db, quiz)
         self.ledger = Ledger(db, quiz, author or _login(), self.now)
 
     def __enter__(self) -> Self:

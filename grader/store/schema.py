@@ -18,11 +18,10 @@ TABLES = (
         id TEXT PRIMARY KEY, link TEXT, role TEXT NOT NULL, person TEXT NOT NULL,
         data BLOB NOT NULL)""",
     "CREATE INDEX sessions_by_person ON sessions (role, person)",
-    # A paper is a variant of each question. One to be handed out at random has no student yet.
-    # `outdated` says which of its files on the disk are.
+    # A paper is a variant of each question. `outdated` says which of its files on the disk are.
     """CREATE TABLE papers (
         id INTEGER PRIMARY KEY, quiz TEXT NOT NULL, student TEXT, number INTEGER NOT NULL,
-        code TEXT UNIQUE, outdated INTEGER NOT NULL DEFAULT 0, variants BLOB NOT NULL,
+        outdated INTEGER NOT NULL DEFAULT 0, variants BLOB NOT NULL,
         UNIQUE (quiz, student, number))""",
     "CREATE INDEX outdated_papers ON papers (quiz) WHERE outdated",
     """CREATE TABLE earlier_keys (
@@ -37,11 +36,19 @@ TABLES = (
         quiz TEXT, file TEXT, digest BLOB, submission INTEGER NOT NULL, student TEXT NOT NULL,
         replaced INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (quiz, file, digest)) WITHOUT ROWID""",
     "CREATE INDEX origins_by_digest ON origins (quiz, digest)",
-    # Own exercises, page frames and attachments, by the hash of their content.
+    # Own exercises and page frames, by the hash of their content.
     "CREATE TABLE files (digest TEXT PRIMARY KEY, data BLOB NOT NULL)",
-    """CREATE TABLE attachments (
-        id INTEGER PRIMARY KEY, paper INTEGER, page INTEGER, event INTEGER, file TEXT NOT NULL,
-        data BLOB NOT NULL)""",
+    # Papers printed for scanning. An unnamed one has no student. `stale` means that it has scans
+    # which its state does not follow yet. Printed again after an edit, it has a second layout.
+    """CREATE TABLE printings (
+        quiz TEXT, name TEXT, student TEXT, number INTEGER NOT NULL, stale INTEGER NOT NULL,
+        claim TEXT, state BLOB, UNIQUE (quiz, name), UNIQUE (quiz, student, number))""",
+    "CREATE TABLE layouts (code TEXT PRIMARY KEY, quiz TEXT, name TEXT, data BLOB NOT NULL)",
+    "CREATE INDEX layouts_by_name ON layouts (quiz, name)",
+    """CREATE TABLE scans (
+        id INTEGER PRIMARY KEY, quiz TEXT, printing TEXT, code TEXT, page INTEGER, origin BLOB,
+        source TEXT NOT NULL, sights BLOB NOT NULL, image BLOB, UNIQUE (quiz, origin))""",
+    "CREATE INDEX scans_by_printing ON scans (quiz, printing)",
     """CREATE TABLE drafts (
         quiz TEXT, student TEXT, paper INTEGER, label TEXT, text TEXT NOT NULL,
         saved TEXT NOT NULL, PRIMARY KEY (quiz, student, paper, label)) WITHOUT ROWID""",

@@ -1,0 +1,157 @@
+"""Lifts the writing out of each box of a flat page, and notes what a person must look at."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.model.printed import Box
+from grader.paper.aligning import SCALE
+from grader.paper.images import Grey
+
+# Darkness, from 0 for paper to 1.
+Shade = NDArray[Any]
+
+OUTSIDE = "There is writing outside the box."
+CROSSED_OUT = "It may be crossed out."
+HIDDEN = "The box cannot be made out."
+
+# In points: how far a curled page may move a box, how far writing may run over its frame, half of
+# the width that the frame takes up, and how near to a box stray writing must be to concern it.
+_DRIFT, _OVERRUN, _FRAME, _NEAR = 6, 4, 1.2, 36
+# The palest stroke that counts as writing.
+_FAINT = 0.11
+
+
+@dataclass
+class Ink:
+    """`strokes` is cropped to the writing, at full contrast, and None where there is none."""
+
+    strokes: Shade | None
+    doubt: str = ""
+    shift: tuple[int, int] = (0, 0)
+
+
+def lift(page: Grey, boxes: Sequence[Box], printed: bytes) -> list[Ink]:
+    """`printed` is the page's mask from its layout."""
+    dark = cv2.GaussianBlur(255 - page, (3, 3), 0.6)
+    inks = [_lift(dark, box) for box in boxes]
+    for stray in _strays(dark, boxes, inks, printed):
+        gaps = [_gap(box, stray) for box in boxes]
+        for ink, gap in zip(inks, gaps, strict=True):
+            if gap < _NEAR and (gap < min(gaps) + 2 or ink.strokes is None):
+                ink.doubt = ink.doubt or OUTSIDE
+    return inks
+
+
+def _px(points: float) -> int:
+    return round(points * SCALE)
+
+
+def _lift(dark: Any, box: Box) -> Ink:
+    width, height, margin, reach = _px(box.width), _px(box.height), _px(_OVERRUN), _px(_DRIFT)
+    left, top = _px(box.x) - margin - reach, _px(box.y) - margin - reach
+    around = dark[top : top + height + 2 * (margin + reach), left:]
+    around = around[:, : width + 2 * (margin + reach)].astype(np.float32) / 255
+    around = np.maximum(around - np.percentile(around[::2, ::2], 35), 0)
+    dy, across = _find_lines(around[:, margin + reach :][:, :width], height)
+    dx, down = _find_lines(around[margin + reach + dy :][:height].T, width)
+    window = around[reach + dy :, reach + dx :][: height + 2 * margin, : width + 2 * margin]
+    window = _without_frame(window, width, height)
+
+    inner = margin + _px(_FRAME) + 1
+    peak = float(window[inner:-inner, inner:-inner].max())
+    level = max(_FAINT, 0.36 * peak)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats((window > level).astype(np.uint8))
+    inside = np.bincount(labels[inner:-inner, inner:-inner].ravel(), minlength=count) > 1
+    extent = stats[:, 2:4].max(axis=1)
+    inside[0], extent[0] = False, 0
+    ink = Ink(None, HIDDEN * (sorted([*across, *down])[1] < 0.06), (dx, dy))
+    beyond = np.ones(window.shape, bool)
+    beyond[margin - 5 : 5 - margin, margin - 5 : 5 - margin] = False
+    if (~inside & (extent > _px(3)) & (np.bincount(labels[beyond], minlength=count) > 6)).any():
+        ink.doubt = ink.doubt or OUTSIDE
+    if (inside & (extent >= _px(2.8))).any():
+        mask = inside.take(labels.astype(int)).astype(np.uint8)
+        x, y, w, h = cv2.boundingRect(mask)
+        full = np.percentile(window[mask > 0], 75)
+        strokes = np.clip((window / full - 0.15) / 0.85, 0, 1) * cv2.dilate(mask, _ones(3, 3))
+        ink.strokes = strokes[y : y + h, x : x + w].astype(np.float32)
+        if box.holds == "number" and _is_crossed_out(mask[y : y + h, x : x + w]):
+            ink.doubt = ink.doubt or CROSSED_OUT
+    return ink
+
+
+def _ones(rows: int, columns: int) -> NDArray[np.uint8]:
+    return np.ones((rows, columns), np.uint8)
+
+
+def _find_lines(strip: Shade, apart: int) -> tuple[int, tuple[float, float]]:
+    """How far two level lines, so far `apart`, lie from their place, and how dark each is."""
+    margin, reach = _px(_OVERRUN), _px(_DRIFT)
+    profile = np.percentile(cv2.blur(strip, (1, 3)), 35, axis=1)
+    first, second = (profile[start:][: 2 * reach + 1] for start in (margin, margin + apart))
+    fit = np.sqrt(first * second) + 0.1 * (first + second)
+    best = int(np.argmax(fit - 0.001 * np.abs(np.arange(-reach, reach + 1))))
+    return best - reach, (float(first[best]), float(second[best]))
+
+
+def _without_frame(window: Shade, width: int, height: int) -> Shade:
+    """Wipes the frame's four lines, but for strokes that are darker or that cross them."""
+    margin, half = _px(_OVERRUN), _px(_FRAME)
+    window = window.copy()
+    for view, apart in ((window, height), (window.T, width)):
+        for line in (margin, margin + apart):
+            band = view[line - half : line + half + 1]
+            own = np.percentile(band[:, margin:-margin].max(axis=0), 60)
+            before, after = cv2.dilate(view[[line - half - 1, line + half + 1]], _ones(1, 5))
+            crossing = np.minimum(before, after)
+            band[:] = np.where(band > 1.15 * own + 0.13, band, np.minimum(band, crossing))
+    return window
+
+
+def _is_crossed_out(mask: Any) -> bool:
+    """A blot, a scribble, or a straight stroke right through the writing."""
+    height, width = mask.shape
+    depth = cv2.distanceTransform(np.pad(mask, 1), cv2.DIST_L2, 3)
+    if depth.max() > _px(2.6):
+        return True
+    if height < _px(6):
+        return False
+    # Digits cross an upright line three times at most, and a level one twice each.
+    crossings = (np.diff(np.pad(mask, ((1, 0), (0, 0))).astype(int), axis=0) > 0).sum(axis=0)
+    if (crossings > 4).sum() > _px(3):
+        return True
+    thick = cv2.dilate(mask, _ones(3, 1))
+    least = max(round(0.8 * width), round(1.15 * height))
+    lines = cv2.HoughLinesP(thick, 1, np.pi / 180, int(least * 0.8), None, least, 1)
+    for x0, y0, x1, y1 in () if lines is None else lines.reshape(-1, 4):
+        if abs(x1 - x0) > abs(y1 - y0) and 0.25 < (y0 + y1) / 2 / height < 0.75:
+            return True
+    return False
+
+
+def _strays(dark: Any, boxes: Sequence[Box], inks: Sequence[Ink], printed: bytes) -> list[Any]:
+    """The left, top, width and height of each piece of writing that is in no box."""
+    columns, rows = (int(np.ceil(side / SCALE)) for side in dark.shape[::-1])
+    bits = np.frombuffer(zlib.decompress(printed), np.uint8).reshape(rows, -1)
+    drift = int(np.percentile([max(map(abs, ink.shift)) for ink in inks], 95) / SCALE) + 2
+    known = cv2.dilate(np.unpackbits(bits, axis=1)[:, :columns], _ones(*[2 * drift + 1] * 2))
+    for box, ink in zip(boxes, inks, strict=True):
+        x, y = box.x + ink.shift[0] / SCALE - _OVERRUN, box.y + ink.shift[1] / SCALE - _OVERRUN
+        far = round(x + box.width + 2 * _OVERRUN), round(y + box.height + 2 * _OVERRUN)
+        cv2.rectangle(known, (round(x), round(y)), far, (1,), cv2.FILLED)
+    coarse = cv2.resize(cv2.dilate(dark, _ones(2, 2)), (columns, rows))
+    written = (coarse > np.median(coarse[::4, ::4]) + 255 * 1.6 * _FAINT) & (known == 0)
+    stats = cv2.connectedComponentsWithStats(written.astype(np.uint8))[2][1:]
+    return list(stats[stats[:, 2:4].max(axis=1) >= 5, :4])
+
+
+def _gap(box: Box, stray: Sequence[int]) -> float:
+    x, y, width, height = stray
+    across = max(box.x - x - width, x - box.x - box.width, 0)
+    return float(np.hypot(across, max(box.y - y - height, y - box.y - box.height, 0)))

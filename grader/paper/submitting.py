@@ -1,0 +1,202 @@
+"""Keeps a paper's submission in step with its scans and with what staff have decided.
+
+Whenever either changes, every box is weighed again, and a new submission replaces the last.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from grader.exercise.model import Variant
+from grader.issuing.handouts import outdate
+from grader.model.events import (
+    NOBODY,
+    Identification,
+    Reissue,
+    Replacement,
+    Submission,
+    Transcription,
+)
+from grader.model.grade import HoldKind
+from grader.model.parts import labelled_parts
+from grader.model.printed import UNREAD, Box, Sight, Verdict
+from grader.paper import identity
+from grader.paper.boxes import answer_from
+from grader.paper.settling import settle_question
+from grader.store.attachments import Printing, Scan, State
+from grader.store.papers import Outdated
+from grader.store.record import Record
+
+ABSENT = "Its page has not been scanned."
+DIFFERS = "Two scans of this page differ here."
+
+D = TypeVar("D", Identification, Transcription)
+
+
+def variants_of(record: Record, printing: Printing) -> list[Variant]:
+    if printing.student is None:
+        return printing.variants
+    return record.papers.variants(printing.student, printing.number)
+
+
+def submission_of(record: Record, state: State) -> Submission | None:
+    event = record.ledger.get(state.submission)
+    return event if isinstance(event, Submission) else None
+
+
+def is_withdrawn(record: Record, state: State) -> bool:
+    last = submission_of(record, state)
+    return last is not None and last.id in record.history(last.student).withdrawn
+
+
+def disagree(first: Sight, second: Sight) -> bool:
+    """Whether two scans of a box cannot well show the same writing."""
+    if (first.text == "") != (second.text == ""):
+        return True
+    shared = {text for text, _ in first.readings} & {text for text, _ in second.readings}
+    return bool(first.readings and second.readings) and not shared
+
+
+def catch_up(record: Record) -> None:
+    """Follows the scans that were stored last, even by a run that was interrupted."""
+    for name in record.printings.stale():
+        with record.writing():
+            update(record, name)
+
+
+def update(record: Record, name: str, rivals_too: bool = True) -> State:
+    """Call it in a transaction."""
+    printing, state = record.printings.named(name), record.printings.state(name)
+    scans, variants = record.printings.scans(name), variants_of(record, printing)
+    sights, scanned = _sights(scans), {scan.page for scan in scans}
+    seen: dict[str, Sight | Verdict] = {
+        box.id: sights.get(box.id) or Verdict(UNREAD, ABSENT) for box in printing.layout.boxes
+    }
+    for decision in _decided(record, name, state, Transcription):
+        for box, text in decision.boxes.items():
+            if not (decision.unseen and box in sights):
+                seen[box] = Verdict(text, confirmed=True)
+    state.boxes, answers = _settled(record, variants, printing.layout.answer_boxes, seen)
+    lacking = {b.page for b in printing.layout.answer_boxes if state.boxes[b.id].doubt == ABSENT}
+    state.absent = sorted(lacking - scanned)
+
+    earlier_claim, doubt = state.claim, _identify(record, printing, state, sights)
+    waits: dict[HoldKind, str] = {"identity": doubt} if doubt else _waits(printing.name, state)
+    # A spare that nobody wrote on is no submission.
+    is_spare = doubt and not any(s.text for s in sights.values()) and not any(answers.values())
+    if not is_spare and not is_withdrawn(record, state):
+        _submit(record, printing, state, {} if doubt else answers, waits)
+    record.printings.store_state(name, state)
+    if rivals_too:
+        for student in {earlier_claim, state.claim} - {NOBODY}:
+            for other in record.printings.claiming(student, but=name):
+                update(record, other, rivals_too=False)
+    return state
+
+
+def _decided(record: Record, name: str, state: State, kind: type[D]) -> list[D]:
+    found = [e for who in state.holders for e in record.history(who).of(kind) if e.printing == name]
+    return sorted(found, key=lambda event: event.id)
+
+
+def _sights(scans: Sequence[Scan]) -> dict[str, Sight]:
+    sights: dict[str, Sight] = {}
+    for scan in scans:
+        for box, sight in scan.sights.items():
+            if disagree(sights.setdefault(box, sight), sight):
+                sights[box] = Sight(sight.readings, DIFFERS)
+    return sights
+
+
+def _settled(
+    record: Record,
+    variants: Sequence[Variant],
+    boxes: Sequence[Box],
+    seen: Mapping[str, Sight | Verdict],
+) -> tuple[dict[str, Verdict], dict[str, str]]:
+    """The verdicts by box, and the answers by label."""
+    ids: dict[str, list[str]] = {}
+    for box in sorted(boxes, key=lambda box: box.entry):
+        ids.setdefault(box.label, []).append(box.id)
+    labels = (entry.label for entry in labelled_parts(record.quiz, variants))
+    verdicts, answers = dict[str, Verdict](), {}
+    for variant in variants:
+        parts = {next(labels): part for part in variant.parts}
+        sights = {part.step: [seen[box] for box in ids[label]] for label, part in parts.items()}
+        settled = settle_question(record.own.exercise(variant.exercise), variant, sights)
+        for label, part in parts.items():
+            verdicts |= zip(ids[label], settled[part.step], strict=True)
+            texts = ["" if v.doubt == ABSENT else v.text for v in settled[part.step]]
+            answers[label] = answer_from(part.kind, texts)
+    return verdicts, {label: answer for label, answer in answers.items() if answer}
+
+
+def _identify(record: Record, printing: Printing, state: State, sights: Mapping[str, Sight]) -> str:
+    """Sets whose the paper seems to be, and returns why that is in doubt, if it is."""
+    ruled = [str(e.student) for e in _decided(record, printing.name, state, Identification)]
+    if owner := next(reversed(ruled), printing.student):
+        state.claim, state.is_identified = owner, True
+        return ""
+    name, number = (sights[box].text if box in sights else "" for box in ("name.0", "id.0"))
+    roster = [s for s in record.people.all() if record.papers.has(s.id)]
+    state.claim, is_sure = identity.match(name, number, roster)
+    others = record.printings.claiming(state.claim, but=printing.name) if state.claim else []
+    others = [n for n in others if not is_withdrawn(record, record.printings.state(n))]
+    state.is_identified = is_sure and not others
+    if "id.0" not in sights:
+        return f"The page of {printing.name} that says whose it is has not been scanned."
+    says = f"Paper {printing.name} seems to say “{name[:80]}”, ID “{number[:80]}”"
+    if others:
+        return f"{says}, and {' and '.join(others)} may be the same student's."
+    return "" if is_sure else f"{says}, which is not surely anyone on the roster."
+
+
+def _waits(name: str, state: State) -> dict[HoldKind, str]:
+    waits: dict[HoldKind, str] = {}
+    if state.absent:
+        waits["page"] = f"Paper {name} lacks page {' and '.join(map(str, state.absent))}."
+    if listed := [f"{box}: {verdict.text or 'blank'}" for box, verdict in waiting(state).items()]:
+        waits["box"] = f"Paper {name} has readings to confirm. {'; '.join(listed)}"
+    return waits
+
+
+def waiting(state: State) -> dict[str, Verdict]:
+    """The boxes that were scanned, and need a person."""
+    return {
+        box: verdict for box, verdict in state.boxes.items() if verdict.doubt not in ("", ABSENT)
+    }
+
+
+def _submit(
+    record: Record,
+    printing: Printing,
+    state: State,
+    answers: dict[str, str],
+    waits: dict[HoldKind, str],
+) -> None:
+    last, owner = submission_of(record, state), state.claim
+    if last and (last.student, last.answers, last.waits) == (owner, answers, waits):
+        return
+    new = Submission(student=owner, route="scan", source=f"paper {printing.name}", answers=answers)
+    new.printing, new.waits = printing.name, waits
+    if state.is_identified:
+        is_own = owner == printing.student
+        new.paper = printing.number if is_own else _number_for(record, printing, state)
+    if last and last.student == owner:
+        new.replaces = last.id
+    elif last:
+        reason = f"Paper {printing.name} is someone else's."
+        record.ledger.add(Replacement(student=last.student, submission=last.id, reason=reason))
+    state.submission = record.ledger.add(new).id
+    state.holders = list(dict.fromkeys([*state.holders, owner]))
+
+
+def _number_for(record: Record, printing: Printing, state: State) -> int:
+    """A paper that was not printed for them becomes their latest, with sheet and solutions."""
+    student = state.claim
+    if student not in state.numbers:
+        number = state.numbers[student] = record.papers.of(student).number + 1
+        record.papers.add(student, variants_of(record, printing), number)
+        reason = f"They sat the printed paper {printing.name}."
+        record.ledger.add(Reissue(student=student, paper=number, reason=reason))
+        outdate(record, student, Outdated.SHEET | Outdated.SOLUTION | Outdated.ANSWERS)
+    return state.numbers[student]
