@@ -1,13 +1,18 @@
 """Reads named options: one, several, or an action for each state."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grader.answers import labelled, lists
+from grader.answers.letters import read_letters
 from grader.answers.respellings import same_for_all
 from grader.answers.spelling import final_value
 from grader.answers.unreadable import Unreadable
 from grader.answers.vocabulary import SAME_OPTION, is_known
+
+# Each option, under the letter that is printed beside it.
+Letters = Mapping[str, str]
+_UNLETTERED: Letters = {}
 
 _ALTERNATIVES = re.compile(r"/|\||&|(?<=\w) ?\+ ?(?=[^\W\d])|\b(?:or|and)\b")
 _LIST = re.compile(r"[,;\n\t]")
@@ -34,12 +39,16 @@ NONE = re.compile(
 )
 
 
-def read_option(text: str, options: Sequence[str], words: Sequence[str] = ()) -> str:
+def read_option(
+    text: str, options: Sequence[str], words: Sequence[str] = (), letters: Letters = _UNLETTERED
+) -> str:
     if text in options:
         return text
-    for spelling in (text, _without_fillers(text, options, words), _yes_or_no(text)):
+    for spelling in (text, _without_fillers(text, options, words, letters), _yes_or_no(text)):
         word = labelled.name_key(spelling).strip(".$\ufe0f")
         found = [option for option in options if labelled.name_key(option) == word]
+        if not found and word.upper() in letters:
+            return letters[word.upper()]
         group = next((group for group in SAME_OPTION if word in group), ())
         found = found or [option for option in options if option.casefold() in group]
         if not found and len(word) == 1 and word.isalpha():  # U for up, or N for north
@@ -51,9 +60,11 @@ def read_option(text: str, options: Sequence[str], words: Sequence[str] = ()) ->
     raise Unreadable(f"“{text[:40]}” is not one of: {'; '.join(options)}.")
 
 
-def _without_fillers(text: str, options: Sequence[str], words: Sequence[str]) -> str:
+def _without_fillers(
+    text: str, options: Sequence[str], words: Sequence[str], letters: Letters
+) -> str:
     """`only function B` is `B`."""
-    offered = " ".join(options).lower().split()
+    offered = " ".join([*options, *letters]).lower().split()
 
     def is_filler(word: str) -> bool:
         word = word.lower()
@@ -74,35 +85,44 @@ def _yes_or_no(text: str) -> str:
     return text
 
 
-def read_all_that_apply(text: str, options: Sequence[str], words: Sequence[str]) -> tuple[str, ...]:
+def read_all_that_apply(
+    text: str, options: Sequence[str], words: Sequence[str], letters: Letters
+) -> tuple[str, ...]:
     if text in options:
         return (text,)
     if NONE.fullmatch(text):
         return ()
     every = _ALL.fullmatch(text.rstrip("."))
     if every and (len(options) == 2 or not text.lower().startswith("both")):
-        left_out = read_options(every[1], options, words) if every[1] else ()
+        left_out = read_options(every[1], options, words, letters) if every[1] else ()
         return tuple(option for option in options if option not in left_out)
     if text and not _VERDICT.sub("", text):  # A yes, B no
-        said = {read_option(name, options): verdict for name, verdict in _VERDICT.findall(text)}
+        said = {
+            read_option(name, options, (), letters): verdict
+            for name, verdict in _VERDICT.findall(text)
+        }
         return tuple(name for name, verdict in said.items() if verdict.lower() in ("yes", "true"))
     text = final_value(text)
     if denied := _BUT_NOT.search(text):
-        chosen = read_options(text[: denied.start()], options, words)
-        if not set(chosen) & set(read_options(denied[1], options, words)):
+        chosen = read_options(text[: denied.start()], options, words, letters)
+        if not set(chosen) & set(read_options(denied[1], options, words, letters)):
             return chosen
     claim = _CLAIM.search(text)  # A and C are separable
     if claim and not any(" " in option for option in options) and not _REVERSAL.search(claim[1]):
         text = text[: claim.start()]
-    return read_options(text, options, words)
+    return read_options(text, options, words, letters)
 
 
-def read_options(text: str, options: Sequence[str], words: Sequence[str] = ()) -> tuple[str, ...]:
+def read_options(
+    text: str, options: Sequence[str], words: Sequence[str] = (), letters: Letters = _UNLETTERED
+) -> tuple[str, ...]:
     """One option or several, in the order of `options`."""
+    if text not in options and (named := read_letters(text, letters)):
+        return tuple(option for option in options if option in named)
     try:
-        return (read_option(text, options, words),)
+        return (read_option(text, options, words, letters),)
     except Unreadable:
-        text = _without_fillers(_ASIDE.sub("", text), options, words)
+        text = _without_fillers(_ASIDE.sub("", text), options, words, letters)
     text = _ALTERNATIVES.sub(",", text)
     if all(len(option) == 1 for option in options):
         text = re.sub(r"[()\[\]{}]", " ", text)
@@ -110,7 +130,7 @@ def read_options(text: str, options: Sequence[str], words: Sequence[str] = ()) -
             text = " ".join(text)
     spaced = any(" " in option for option in options)
     typed = lists.cut(lists.unwrap(text), _LIST if spaced else _WORDS)
-    chosen = {read_option(word, options, words) for word in dict.fromkeys(typed)}
+    chosen = {read_option(word, options, words, letters) for word in dict.fromkeys(typed)}
     if not chosen:
         raise Unreadable(f"Choose from: {'; '.join(options)}.")
     return tuple(option for option in options if option in chosen)

@@ -18,6 +18,7 @@ from grader.answers.arrays import Wanted, read_array
 from grader.answers.formula import Formula
 from grader.answers.grammar import Tree, parse
 from grader.answers.intervals import read_interval
+from grader.answers.letters import by_letter, caption, read_letters
 from grader.answers.notation import latex, plain
 from grader.answers.numbers import format_number, read_value
 from grader.answers.remarks import first_reading, may_be_remark, uncommented, without_remarks
@@ -176,18 +177,41 @@ class Numeric(_Kind, frozen=True):
         return f"{number} ({self.names[index]})" if self.names else number
 
 
-class Choice(_Kind, frozen=True):
-    """One option. The key's single entry holds every option that is right."""
+class _Options(_Kind, frozen=True):
+    """`lettered` is false for sheets that were issued with no letters, where D may mean down."""
 
     options: tuple[str, ...]
+    lettered: bool = True
+
+    @property
+    def letters(self) -> dict[str, str]:
+        return by_letter(self.options) if self.lettered else {}
+
+    @property
+    def captions(self) -> dict[str, str]:
+        """How each option is printed, in the order printed."""
+        lettered = {option: caption(letter, option) for letter, option in self.letters.items()}
+        return lettered or {option: option for option in self.options}
+
+
+class Choice(_Options, frozen=True):
+    """One option. The key's single entry holds every option that is right."""
 
     @property
     def name(self) -> str:
         return "choice"
 
+    def read(self, text: str) -> Entries:
+        for option, printed in self.captions.items():
+            if text.strip() == option or (text.strip() == printed and printed not in self.options):
+                return ((option,),)
+        return super().read(text)
+
     def _read(self, text: str) -> Entries:
+        if text not in self.options and (named := read_letters(text, self.letters)):
+            return (tuple(option for option in self.options if option in named),)
         text = text if self._offers(text) or text in self.options else final_value(text)
-        return (choices.read_options(text, self.options, self.words),)
+        return (choices.read_options(text, self.options, self.words, self.letters),)
 
     def write(self, entries: Entries) -> str:
         return _options(entries[0])[0]
@@ -199,17 +223,15 @@ class Choice(_Kind, frozen=True):
         return latex_text(self.echo(entries))
 
 
-class Choices(_Kind, frozen=True):
+class Choices(_Options, frozen=True):
     """All options that apply: an entry of 1 or 0 for each."""
-
-    options: tuple[str, ...]
 
     @property
     def name(self) -> str:
         return "choices"
 
     def _read(self, text: str) -> Entries:
-        chosen = choices.read_all_that_apply(text, self.options, self.words)
+        chosen = choices.read_all_that_apply(text, self.options, self.words, self.letters)
         return tuple(float(option in chosen) for option in self.options)
 
     def write(self, entries: Entries) -> str:

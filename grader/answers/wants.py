@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from grader.answers.kinds import Choice, Choices, Formulas, Interval, Kind, Numeric, Policy
+from grader.answers.letters import from_captions
 
 _NUMERIC = re.compile(
     r"(?:a (?:whole )?number"
@@ -27,9 +28,9 @@ def describe(kind: Kind) -> str:
         precision = "" if kind.whole else _precision(kind.decimals)
         return _shape(kind) + precision + ", worked out" * kind.plain + ", or none" * kind.or_none
     if isinstance(kind, Choice):
-        return f"one of {_join(kind.options)}"
+        return f"one of {_join(tuple(kind.captions.values()))}"
     if isinstance(kind, Choices):
-        return f"all that apply of {_join(kind.options)}"
+        return f"all that apply of {_join(tuple(map(kind.captions.__getitem__, kind.options)))}"
     if isinstance(kind, Policy):
         return f"an action {_join(kind.actions)} for each of {_join(kind.states)}"
     if isinstance(kind, Interval):
@@ -58,7 +59,9 @@ def described(text: str) -> Kind | None:
     if not (match := _LISTED.fullmatch(text)):
         return None
     if match["how"]:
-        return (Choice if match["how"] == "one" else Choices)(_split(match["options"]))
+        return (Choice if match["how"] == "one" else Choices)(
+            *from_captions(_split(match["options"]))
+        )
     if match["actions"]:
         return Policy(_split(match["states"]), _split(match["actions"]))
     variables = tuple((name, "real") for name in match["variables"].split(", "))

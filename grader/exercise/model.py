@@ -85,3 +85,4 @@ class Variant(Struct, frozen=True, omit_defaults=True):
     decimals: int
     parts: tuple[Part, ...]
     derivatives: dict[str, str] = {}
+    closed_book: bool = False

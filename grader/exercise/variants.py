@@ -35,6 +35,7 @@ class Request(Struct, frozen=True):
     pinned: Mapping[str, Any] = {}
     decimals: int | None = None
     plain_numbers: bool = False
+    closed_book: bool = False
 
 
 class _ZeroTrap(Unsound):
@@ -176,7 +177,9 @@ def _solve(
     elif replay.derivatives:
         slipped_steps(replay, parts, plain)  # stores the derivatives that mistakes need
     stored = givens_model.to_plain(replay.givens)
-    return Variant(exercise.id, stored, conventions, decimals, parts, replay.derivatives)
+    return Variant(
+        exercise.id, stored, conventions, decimals, parts, replay.derivatives, request.closed_book
+    )
 
 
 def _mistaken_for_zero(value: object, tolerance: float) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from grader.answers.kinds import Entries
+from grader.answers.kinds import Choice, Choices, Entries, Kind
 from grader.exercise.mistakes import list_mistakes
 from grader.exercise.replay import Replay
 from grader.exercise.variants import blamed_on
@@ -48,7 +48,12 @@ def _describe(record: Record, student: Student) -> dict[str, Any]:
                 "points": 0 if record.quiz.policy.drops(label) else points,
                 "answer": part.answer,
                 "mistakes": {name: part.kind.write(entries) for name, entries in slips.items()},
+                **_options(part.kind),
             }
             for (label, variant, part, points), slips in zip(labelled, mistakes, strict=True)
         ],
     }
+
+
+def _options(kind: Kind) -> dict[str, list[str]]:
+    return {"options": list(kind.captions)} if isinstance(kind, Choice | Choices) else {}

@@ -28,6 +28,7 @@ class Question(Struct, forbid_unknown_fields=True, omit_defaults=True):
     conventions: dict[str, Any] = {}
     decimals: Annotated[int, Meta(ge=0, le=9)] | None = None
     plain_numbers: bool = False
+    closed_book: bool = False
     credit: Credit | None = None
 
     @property
@@ -106,7 +107,12 @@ class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
     def request(self, entry: Question) -> Request:
         conventions = resolve_conventions(self.preset, self.conventions | entry.conventions)
         return Request(
-            entry.difficulty, conventions, entry.givens, entry.decimals, entry.plain_numbers
+            entry.difficulty,
+            conventions,
+            entry.givens,
+            entry.decimals,
+            entry.plain_numbers,
+            entry.closed_book,
         )
 
 

@@ -16,6 +16,8 @@ _MAX_CELLS = 100
 _MAX_COLUMNS = 10
 # How many boxes of a vector fit across a page, where their names are no longer than this.
 _MAX_ACROSS, _SHORT_NAME = 9, 8
+# Options with more characters than this in all get a line each.
+_ONE_LINE = 60
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Field:
     names: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
+    captions: tuple[str, ...] = ()
     or_none: bool = False
     wide: bool = False
     across: int = 0
@@ -37,10 +40,13 @@ class Field:
 
 @lru_cache(maxsize=1024)
 def field_for(kind: Kind) -> Field:
-    if isinstance(kind, Choice):
-        return Field("choice", options=kind.options)
-    if isinstance(kind, Choices):
-        return Field("choices", options=kind.options, or_none="none" not in kind.options)
+    if isinstance(kind, Choice | Choices):
+        options, captions = tuple(kind.captions), tuple(kind.captions.values())
+        wide = sum(map(len, captions)) > _ONE_LINE
+        if isinstance(kind, Choice):
+            return Field("choice", options=options, captions=captions, wide=wide)
+        or_none = "none" not in options
+        return Field("choices", options=options, captions=captions, or_none=or_none, wide=wide)
     if isinstance(kind, Policy):
         return Field("policy", (kind.states,), kind.states, options=kind.actions)
     if isinstance(kind, Formulas):

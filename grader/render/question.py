@@ -22,6 +22,7 @@ from grader.figures.canvas import Figure
 from grader.render import typeset
 
 _MARKER = re.compile(r"^@(part|solution|hint)\b[ \t]*(\S*)[ \t]*$", re.MULTILINE)
+_RULE = re.compile(r"<rule>((?:(?!<rule>|^@).)*?)</rule>", re.DOTALL | re.MULTILINE)
 _AS_THEY_ARE, _FLOATS, _ARRAYS = (str, int), (float, np.floating), (list, tuple, np.ndarray)
 
 
@@ -66,7 +67,7 @@ def write_question(exercise: Exercise[Any], variant: Variant) -> QuestionText:
             decimals=variant.decimals,
             **work.shown,
         )
-    question.stem, *pieces = map(str.strip, _MARKER.split(text))
+    question.stem, *pieces = map(str.strip, _MARKER.split(_ruled(text, variant, exercise)))
     parts = {
         part.step: PartText(part, part_label(0, index)[1:])
         for index, part in enumerate(variant.parts)
@@ -81,6 +82,15 @@ def write_question(exercise: Exercise[Any], variant: Variant) -> QuestionText:
         raise ExerciseError(f"Add a line “@part {missing[0]}” with its question below.", path)
     question.parts = list(parts.values())
     return question
+
+
+def _ruled(text: str, variant: Variant, exercise: Exercise[Any]) -> str:
+    """`text` with the rules that it marks, or without them for a closed book."""
+    text = _RULE.sub("" if variant.closed_book else r"\1", text)
+    if "<rule>" in text or "</rule>" in text:
+        message = "Close each <rule> with </rule>, before the next line that begins with @."
+        raise ExerciseError(message, exercise.path.with_suffix(".md"))
+    return text
 
 
 def _finalize(value: Any) -> Any:

@@ -11,7 +11,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from grader.answers.kinds import Choice, Choices
 from grader.exercise.bank import exercise_ids, load_exercise
+from grader.exercise.model import Part
 from grader.exercise.words import with_words
 from grader.model.events import Acceptance, Event, Extension, Override, Release, Submission, Undo
 from grader.model.quiz import Quiz, offset_name
@@ -76,7 +78,7 @@ def _copy_class(record: Record, settings: dict[str, str]) -> None:
 
 def _add_words(db: Database, paper: StoredPaper) -> None:
     """The bank's parts gain the words of their questions, which format 1 did not store."""
-    variants = paper.variants()
+    variants = [replace(v, parts=tuple(map(_unlettered, v.parts))) for v in paper.variants()]
     for index, variant in enumerate(variants):
         if variant.exercise in exercise_ids():
             module = load_exercise(variant.exercise).path
@@ -84,6 +86,16 @@ def _add_words(db: Database, paper: StoredPaper) -> None:
             variants[index] = replace(variant, parts=tuple(parts))
     data = paper.with_variants(variants).data
     db.run("UPDATE papers SET variants = ? WHERE id = ?", data, paper.id)
+
+
+def _unlettered(part: Part) -> Part:
+    """Format 1's sheets have no letters. That matters only where one is an option's initial."""
+    kind = part.kind
+    if isinstance(kind, Choice | Choices) and any(
+        option[1:] and option[0].upper() in kind.letters for option in kind.options
+    ):
+        return replace(part, kind=replace(kind, lettered=False))
+    return part
 
 
 def _copy_settings(record: Record, settings: dict[str, str]) -> None:

@@ -16,7 +16,7 @@
 <% for cell in f.cells[0] %><% if f.across and loop.index0 and loop.index0 % f.across == 0 %>#linebreak();<% endif %><% if f.names %>#named([<<f.names[loop.index0]>>], <<width>>)<% else %>#cell(<<width>>)<% endif %> <% endfor %>
 
 <% else %>
-<% for option in f.options %>#tick([<<option>>], <% if f.shape == "choice" %>true<% else %>false<% endif %>) <% endfor %>
+<% for option in f.captions %>#tick([<<option>>], <% if f.shape == "choice" %>true<% else %>false<% endif %>)<% if f.wide and not loop.last %>#linebreak();<% endif %> <% endfor %>
 
 <% endif %>
 <% if f.or_none %>#h(6pt) #tick([none], false)<% endif %>

@@ -1,0 +1,41 @@
+from itertools import permutations
+
+import pytest
+
+from grader.answers.kinds import Choice, Choices
+from grader.answers.unreadable import Unreadable
+from grader.answers.wants import describe, described
+
+MOVES = ("up", "down", "left", "right")
+
+
+@pytest.mark.parametrize(
+    "text", ["D", "d", "(d)", "D.", "D)", "option D", "D. right", "d) Right", "D (right)", "only D"]
+)
+def test_a_letter_names_its_option_and_not_an_initial(text):
+    assert Choice(MOVES).read(text) == (("right",),)
+
+
+def test_a_sheet_without_letters_keeps_its_initials():
+    assert Choice(MOVES, lettered=False).read("D") == (("down",),)
+    assert described("one of (up; down; left; right)").read("D") == (("down",),)
+
+
+@pytest.mark.parametrize("text", ["A. right", "B: left", "F", "not A"])
+def test_a_letter_at_odds_with_its_text_is_refused(text):
+    with pytest.raises(Unreadable):
+        Choice(MOVES).read(text)
+
+
+@pytest.mark.parametrize("text", ["A, C", "a and c", "AC", "A C", "A, left", "all except B and D"])
+def test_several_letters(text):
+    assert Choices(MOVES).read(text) == (1, 0, 1, 0)
+
+
+def test_options_that_are_letters_are_never_misread():
+    for options in permutations(["A", "B", "c", "D", "stay"], 3):
+        kind = Choice(options)
+        for reader in (kind, described(describe(kind))):
+            for letter, (option, printed) in zip("ABC", kind.captions.items(), strict=True):
+                for text in (letter, letter.lower(), option, printed):
+                    assert reader.read(text) == ((option,),)
