@@ -83,4 +83,4 @@ def _hand_in(record: Record, place: Path, skills: list[float], rng: random.Rando
         table = csv.DictWriter(file, list(dict.fromkeys(label for row in rows for label in row)))
         table.writeheader()
         table.writerows(rows)
-    take_in(record, sorted(place.iterdir()))
+    take_in(record, sorted(place.iterdir()), by_name=True)

@@ -22,7 +22,7 @@ def total_of(groups: Sequence[Group], quizzes: Mapping[str, Summary]) -> Total:
     weighted, dropped, held = [], [], False
     for group in groups:
         own = {name: quizzes[name] for name in group.quizzes if name in quizzes}
-        ranked = sorted((quiz.percent, name) for name, quiz in own.items() if _counts(quiz))
+        ranked = sorted((quiz.percent, name) for name, quiz in own.items() if counts(quiz))
         cut = max(0, min(group.drop_lowest, len(ranked) - 1))
         dropped += [name for _, name in ranked[:cut]]
         waits = any(quiz.status == "held" for quiz in own.values())
@@ -35,7 +35,7 @@ def total_of(groups: Sequence[Group], quizzes: Mapping[str, Summary]) -> Total:
     return Total(percent, means, dropped)
 
 
-def _counts(quiz: Summary) -> bool:
+def counts(quiz: Summary) -> bool:
     """A quiz with no deadline never closes by itself, so there work counts as it comes."""
     settled = quiz.phase == "over" or (quiz.status == "graded" and quiz.closes is None)
     return settled and quiz.status not in ("excused", "held") and quiz.max_score > 0

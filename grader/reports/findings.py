@@ -1,15 +1,16 @@
 """What the report says about one quiz, as data."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import msgspec
 from msgspec import Struct
 
 from grader.errors import ExerciseError
 from grader.grading.code import code_digest
-from grader.grading.drafts import hand_in_drafts
 from grader.grading.grades import each_grade
-from grader.model.grade import Grade
+from grader.grading.summaries import summaries
+from grader.model.events import Appeal, Disclosure, Reply
+from grader.model.grade import Grade, Summary
 from grader.model.parts import Labelled, labelled_parts
 from grader.render.markup import HTML
 from grader.render.question import write_question
@@ -58,12 +59,17 @@ class Findings(Struct):
     resemblances: list[Resemblance]
 
 
-def stored_findings(record: Record) -> Findings:
-    """Worked out again only when something that they rest on has changed."""
-    hand_in_drafts(record)
+def stored_findings(record: Record, enrolled: Mapping[str, Summary] | None = None) -> Findings:
+    """Worked out again only when something that they rest on has changed.
+
+    Reading the summaries hands in the drafts that are due. Pass them, if that has been done.
+    """
+    if enrolled is None:
+        briefs = summaries(record)
+        enrolled = {s.id: briefs[s.id] for s in record.students() if not s.dropped}
     code = code_digest("model", "policy", "grading", "reports")
-    events = list(record.ledger.last_events().items())
-    students = [student.id for student in record.students() if not student.dropped]
+    events = record.ledger.last_event(but=(Appeal, Reply, Disclosure))
+    students = list(enrolled)
     basis = digest_of(
         msgspec.json.encode([code, record.quiz, record.own.version, events, students])
     )

@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from grader.grading.grades import each_grade
 from grader.grading.totals import TermGrade, totals
-from grader.model.grade import Grade
+from grader.model.grade import Grade, Summary
 from grader.model.quiz import Quiz
+from grader.policy.totals import counts
 from grader.render.html import style
 from grader.render.pages import environment, static_text
 from grader.reports.copying import LISTED_BELOW, Resemblance
@@ -45,7 +46,7 @@ def term_report(course: CourseRecord, jobs: int = 1) -> str:
     """The same for a course: the term as a whole, and then each quiz."""
     records = course.records()
     findings = {r.quiz.id: findings_of(r, each_grade(r, jobs=jobs)) for r in records}
-    body = term_sections(course, totals(course), findings, _within_the_page)
+    body = term_sections(course, totals(course), lambda r, _: findings[r.quiz.id], _within_the_page)
     quizzes = [
         (r.quiz, quiz_sections(r, findings[r.quiz.id], _within_the_page, 3)) for r in records
     ]
@@ -70,10 +71,19 @@ def quiz_sections(record: Record, findings: Findings, address: Address, level: i
 def term_sections(
     course: CourseRecord,
     rows: Sequence[TermGrade],
-    findings: Mapping[str, Findings],
+    findings: Callable[[Record, Mapping[str, Summary]], Findings],
     address: Address,
 ) -> Markup:
-    quizzes = [(record.quiz, findings[record.quiz.id]) for record in course.records()]
+    """Mistakes and copying are taken from the quizzes that count for anyone's total so far."""
+    lines, quizzes = [], []
+    for record in course.records():
+        name = record.quiz.id
+        enrolled = {row.student.id: row.quizzes[name] for row in rows if name in row.quizzes}
+        briefs = enrolled.values()
+        percents = [b.percent for b in briefs if b.status == "graded" and b.max_score]
+        lines.append((record.quiz, Counter(b.status for b in briefs), _spread(percents)))
+        if any(map(counts, briefs)):
+            quizzes.append((record.quiz, findings(record, enrolled)))
     mistakes = [
         (slip.students / len(found.percents), quiz, slip)
         for quiz, found in quizzes
@@ -88,7 +98,7 @@ def term_sections(
         course,
         students=len(rows),
         spread=_spread([row.total.percent for row in rows if row.total.percent is not None]),
-        quizzes=[(quiz, found, _spread(found.percents)) for quiz, found in quizzes],
+        quizzes=lines,
         mistakes=sorted(mistakes, key=lambda row: -row[0])[:_MOST_ROWS],
         behind=_behind(rows),
         limits=(_LOW_PERCENT, _MISSED),

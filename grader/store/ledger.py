@@ -1,6 +1,6 @@
 """Every submission and decision of a quiz, in the order in which they were stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import TypeVar
 
@@ -64,6 +64,14 @@ class Ledger:
         last = dict(self._db.rows(query, self._quiz))
         for student, number in self._db.rows(query, None):
             last[student] = max(number, last.get(student, 0))
+        return last
+
+    def last_event(self, but: Iterable[type[Event]]) -> int | None:
+        """The number of the latest event that is of none of these kinds."""
+        kinds = msgspec.json.encode(list(map(kind_of, but))).decode()
+        others = "kind NOT IN (SELECT value FROM json_each(?))"
+        query = f"SELECT MAX(id) FROM events WHERE {_HERE} AND {others}"
+        last: int | None = self._db.value(query, self._quiz, kinds)
         return last
 
     def _is_course_wide(self, event: Event | None) -> bool:

@@ -2,7 +2,10 @@
 
 Of the quizzes, the last is open, the one before has closed, and the rest are released. Pages are
 asked for one at a time, each for a student and a quiz drawn at random. Before each round a student
-submits, so nothing is measured on a record at rest. It needs Linux, for the server's CPU time.
+submits, so the record is never at rest. The marks, and the reports of closed quizzes, are stored
+first, as they are in a course that is in use.
+
+It needs Linux, for the server's CPU time.
 """
 
 import argparse
@@ -24,6 +27,7 @@ import grader
 from grader.authoring.simulate import simulated_answers
 from grader.grading.appeals import appeal
 from grader.model.events import Submission
+from grader.reports.findings import stored_findings
 from grader.web.access.rules import rule_of
 from grader.web.app import course_app
 
@@ -31,6 +35,7 @@ EXERCISES = (
     "perceptron.logic backprop.step conv.1d pool.1d mdp.return q.updates "
     "mdp.value-iteration conv.2d perceptron.output"
 ).split()
+OPEN_REPORT, QUEUE = "the open quiz's report", "/staff/q/<quiz>/review"
 QUESTIONS, TARGET_MS, READY_SECONDS = 4, 200, 3
 
 
@@ -73,6 +78,8 @@ def hand_in(record, student, sent, rng, may_be_late):
     sent += timedelta(days=1 if route == "table" else 0)
     work = Submission(student=student.id, route=route, source=route, answers=answers, time=sent)
     record.ledger.add(work, sent)
+    if route == "web":
+        record.drafts.store(student.id, 1, answers, sent)
 
 
 class Visitor:
@@ -117,14 +124,18 @@ def one_round(folder, port, rng):
     assert reply.status == 303, reply.status
     known = {
         "/q/<quiz>": sheet,
-        "/q/<quiz>/receipt/<code>": reply.getheader("Location"),
+        "/q/<quiz>/receipts/<code>": reply.getheader("Location"),
+        "/q/<quiz>/confirm": f"{sheet}/confirm",
+        "/practice/<name>": f"/practice/{rng.choice(EXERCISES)}",
         "/staff/q/<quiz>": f"/staff{sheet}",
+        OPEN_REPORT: f"/staff{sheet}/report",
+        QUEUE: f"/staff/q/{closed[-1].quiz.id}/review",
     }
     return student, known, record.quiz.id, urlencode({"id": work.student, "n": work.id})
 
 
 def measure(folder, rounds):
-    pages, rng = list(pages_of(folder)), random.Random()
+    pages, rng = [*pages_of(folder), (OPEN_REPORT, False)], random.Random()
     link, started = grader.instructor_link(folder), time.perf_counter()
     command = [sys.executable, "-m", "grader", "serve", folder, "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -163,8 +174,10 @@ def main():
             (home / "built").touch()
         started = time.process_time()
         with grader.CourseRecord(home / "out") as course:
-            grader.totals(course)
-        print(f"Bringing the marks up to date took {time.process_time() - started:.1f} s of CPU.")
+            for record in course.records():
+                stored_findings(record)
+        spent = time.process_time() - started
+        print(f"Bringing marks and reports up to date took {spent:.1f} s of CPU.")
         ready, times, skipped = measure(home / "out", options.rounds)
     print(f"Ready after {ready[0]:.2f} s, and {ready[1]:.2f} s of CPU (target {READY_SECONDS} s).")
     print(f"{'ms':36}{'median':>8}{'p95':>8}{'worst':>8}{'CPU median':>12}{'CPU p95':>9}")

@@ -10,7 +10,7 @@ from flask import request
 
 from grader.model.student import Student
 
-PAGE_ROWS = 100
+PAGE_ROWS = 50
 
 Row = TypeVar("Row")
 

@@ -19,9 +19,7 @@ def report() -> str:
 @routes.get("/report")
 @rules.ta
 def term_report() -> str:
-    rows = totals(g.course)
-    findings = {record.quiz.id: stored_findings(record) for record in g.course.records()}
-    body = term_sections(g.course, rows, findings, _address)
+    body = term_sections(g.course, totals(g.course), stored_findings, _address)
     return staff_page("report", title="Term report", body=body)
 
 
