@@ -38,6 +38,9 @@ KINDS = {
     "key": "A key that today's solver contradicts",
     "owner": "Work that matches nobody",
     "appeal": "Regrade request",
+    "box": "Handwriting to confirm",
+    "page": "A page that was not scanned",
+    "identity": "A paper whose writer is not known",
 }
 VERDICTS = {
     "correct": "Correct",
