@@ -1,13 +1,16 @@
 """One gradebook upload for a whole course."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.grading.grades import Grades, each_grade
+from grader.grading.grades import each_grade
+from grader.grading.summaries import summaries
 from grader.model.grade import Grade
 from grader.platforms.gradebook import Warn, write_gradebooks
+from grader.policy.totals import counts
 from grader.store.course import CourseRecord
+from grader.store.record import Record
 
 
 def write_term_gradebook(
@@ -19,14 +22,11 @@ def write_term_gradebook(
     out_of: float | None = None,
     jobs: int = 1,
 ) -> bytes:
-    """A column for each quiz that has closed. One with no deadline has it once work comes in."""
+    """A column for each quiz that counts for anyone's total so far."""
     columns = []
     for record in course.records():
-        grades = Grades()
-        for grade in each_grade(record, jobs=jobs):
-            grades.append(grade)
-        if any(map(_is_settled, grades)):
-            columns.append((record, without_pending(grades)))
+        if any(map(counts, summaries(record, jobs).values())):
+            columns.append((record, without_pending(record, warn)))
         else:
             warn(f"{record.quiz.title} has not closed, so it has no column yet.")
     if not columns:
@@ -34,14 +34,13 @@ def write_term_gradebook(
     return write_gradebooks(columns, platform, template, zero_missing, warn, out_of)
 
 
-def without_pending(grades: Iterable[Grade]) -> Iterator[Grade]:
-    """Less those who still have time to hand in, so that none of them is given a 0."""
-    for grade in grades:
-        standing = grade.standing
-        if grade.status != "missing" or standing.phase == "over" or standing.closes is None:
+def without_pending(record: Record, warn: Warn) -> Iterator[Grade]:
+    """The class's grades, less those who may still hand in, so that none of them gets a 0."""
+    pending = 0
+    for grade in each_grade(record):
+        if grade.status == "missing" and grade.standing.phase != "over":
+            pending += 1
+        else:
             yield grade
-
-
-def _is_settled(grade: Grade) -> bool:
-    standing = grade.standing
-    return standing.phase == "over" or (grade.status == "graded" and standing.closes is None)
+    if pending:
+        warn(f"{record.quiz.title} is still open to {pending:,} with no work, who are left out.")

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from classroom import QUESTIONS
 
 import grader
 
@@ -87,3 +88,19 @@ def test_the_demos_pages_report_and_gradebook_agree(classroom):
     shown = re.findall(r"(?s)student\?id=(\w+).*?<b>([\d.]+)%", site.get("/staff").text)
     assert {who: float(total) for who, total in shown} == pytest.approx(totals, abs=0.06)
     assert "Regrade request</td>" in site.get("/staff/review").text
+
+
+def test_a_courses_gradebook_has_every_closed_quiz_and_names_the_held(classroom, clock):
+    for name, due in (("one", "01-10"), ("two", "01-20"), ("three", "03-01")):
+        classroom.write(f"{name}.toml", f"due = 2027-{due}T12:00:00\n{QUESTIONS}")
+    classroom.write("c.toml", '[[group]]\nquizzes = ["one.toml", "two.toml", "three.toml"]')
+    classroom.run("generate", "c.toml", "--students", "2", "--out", "c", "--format", "none")
+    classroom.write("t.csv", "time,id,2a\n2027-01-01 10:00,s001,3\n2027-01-15 10:00,s002,3\n")
+    for quiz in ("one", "two", "three"):
+        classroom.run("grade", "c", "t.csv", "--quiz", quiz)
+    command = ("gradebook", "c", "--platform", "gradescope", "--out", "g.csv")
+    assert "s002. Run: grader review c --quiz one" in classroom.run(*command, status=1).stderr
+    rows = [row[3:] for row in csv.reader(Path("g.csv").read_text().splitlines())]
+    assert rows == [["one", "two"], ["1", "1"], ["", "1"]]
+    classroom.run(*command, "--quiz", "three")
+    assert "--quiz" in classroom.run(*command, "t.csv", status=2).stderr

@@ -6,15 +6,17 @@ import io
 import re
 import shutil
 import zipfile
+from base64 import b64decode
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from site_visitor import Site
 
 import grader
+from grader.errors import ExerciseError
 from grader.grading.appeals import appeal
-from grader.grading.new_keys import NewKeys
-from grader.model.events import Bonus, Override, Release, Selection
+from grader.model.events import Bonus, NewKeys, Override, Release, Selection
 from grader.web.staff import listing
 
 COURSE = """
@@ -201,6 +203,29 @@ def test_people_are_steered_apart_and_nothing_is_decided_twice(site, boss, ta):
     assert boss.client.get("/staff/review/next").location == second
 
 
+def test_a_skipped_case_comes_last(ta):
+    for student in ("u3", "u1", "u2"):
+        rivals(ta, student)
+    first = ta.client.get("/staff/review/next").location
+    skip = re.search(r'href="([^"]*skip=[^"]*)"', ta.get(first))[1]
+    address, order = ta.client.get(skip).location, []
+    while "/case" in address:
+        order.append(address[-2:])
+        decided = ta.post(address, case=field(ta.get(address), "case"), choice="best")
+        address = ta.client.get(decided.location).location
+    assert len(set(order)) == 3 and order[-1] == first[-2:]
+
+
+def test_work_on_a_broken_exercise_can_still_be_seen(classroom):
+    classroom.issue_own()
+    site = classroom.site()
+    site.submit("sam", {"1a": "14"})
+    boss = Member(site, site.instructor)
+    with patch("grader.issuing.papers.write_question", side_effect=ExerciseError("Broken")):
+        assert "cannot be shown" in boss.get("/staff/q/hw3/student?id=sam")
+        assert "<pre>14</pre>" in boss.get("/staff/q/hw3/submissions?id=sam")
+
+
 def test_one_queue_has_appeals_and_strays_of_every_quiz(site, boss, ta):
     site.submit("u1", {"2a": "4"}, "two")
     boss.post(f"{TWO}/release", sure="on", early="on")
@@ -319,7 +344,9 @@ def test_one_gradebook_has_every_closed_quiz_and_no_early_zero(site, ta):
     site.submit("u1", {"1a": "0 1 2 3"}, "two")
     form = {"platform": "gradescope", "zero_missing": "on"}
     assert "No quiz has closed" in ta.post("/staff/gradebook", 400, **form).text
-    assert ta.post(f"{TWO}/gradebook", 200, **form).text.splitlines()[1:] == ["Ada Park,u1,,3"]
+    page = ta.post(f"{TWO}/gradebook", 200, **form).text
+    data = b64decode(re.search(r'base64,(.*?)"', page)[1]).decode()
+    assert "still open to 2" in page and data.splitlines()[1:] == ["Ada Park,u1,,3"]
     site.now += timedelta(days=2)
     assert "Second quiz has not closed" in ta.post("/staff/gradebook", 200, **form).text
     site.now += timedelta(days=60)

@@ -11,12 +11,15 @@ from typing import NamedTuple
 from grader.model.staff import Staff
 
 LEASE = timedelta(minutes=10)
+_MEMORY = 1000
 
 
 class Claim(NamedTuple):
     key: str
     name: str
     since: datetime
+    # What the session has passed over, the earliest first.
+    skipped: tuple[str, ...]
 
 
 class Claims:
@@ -32,12 +35,20 @@ class Claims:
             self._claims = {s: c for s, c in self._claims.items() if now - c.since < LEASE}
             return {c.key: c.name for owner, c in self._claims.items() if owner != session}
 
-    def take(self, keys: Iterable[str], session: str, staff: Staff, now: datetime) -> str | None:
-        """The first of `keys` that is free. It takes the place of the session's earlier claim."""
+    def take(
+        self, keys: Iterable[str], session: str, staff: Staff, now: datetime, skip: str = ""
+    ) -> str | None:
+        """The first of `keys` that is free, and those that were skipped last of all.
+
+        It takes the place of the session's earlier claim.
+        """
         with self._lock:
             taken = self.of_others(session, now)
-            self._claims.pop(session, None)
-            key = next((key for key in keys if key not in taken), None)
+            earlier = self._claims.pop(session, None)
+            skipped = (*(earlier.skipped if earlier else ()), *filter(None, [skip]))[-_MEMORY:]
+            turn = {key: place for place, key in enumerate(skipped)}
+            free = (key for key in keys if key not in taken and key != skip)
+            key = min(free, key=lambda key: turn.get(key, -1), default=None)
             if key:
-                self._claims[session] = Claim(key, staff.name, now)
+                self._claims[session] = Claim(key, staff.name, now, skipped)
             return key

@@ -66,7 +66,7 @@ def _gradebook(platform: str, template: Path | None, warn: Warn) -> bytes:
         return write_term_gradebook(g.course, platform, template, zeros, warn, out_of)
     [record] = records
     take_in(record, worksheets(template, platform), by_name=True)
-    grades = without_pending(each_grade(record)) if zeros else each_grade(record)
+    grades = without_pending(record, warn) if zeros else each_grade(record)
     return write_gradebook(record, grades, platform, template, column, zeros, warn, out_of)
 
 

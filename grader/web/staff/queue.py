@@ -13,9 +13,7 @@ from grader.grading.history import history
 from grader.grading.review import Case, cases_of, decide, review, shared_choices
 from grader.model.events import Submission
 from grader.model.grade import Grade
-from grader.render.markup import HTML
-from grader.render.outline import QuestionView, outline
-from grader.reports.returned import marked_paper, marks_of
+from grader.render.outline import QuestionView
 from grader.web.access import rules
 from grader.web.staff import powers
 from grader.web.staff.claims import Claims
@@ -24,6 +22,7 @@ from grader.web.staff.listing import Pages
 from grader.web.staff.routing import done, routes, staff_page, student_asked_for
 from grader.web.staff.waiting import Waiting, waiting_in
 from grader.web.staff.wording import plain
+from grader.web.staff.work import marked_questions
 
 
 @routes.get("/review")
@@ -47,12 +46,10 @@ def queue() -> str:
 @routes.get("/review/next")
 @rules.ta
 def next_case() -> ResponseReturnValue:
-    """The first that nobody else has open. With `after`, the search starts behind that one."""
+    """The first that nobody else has open."""
     items = [item for item in _asked_for() if powers.is_instructor() or set(item.kinds) != {"key"}]
-    keys, after = [item.key for item in items], request.args.get("after")
-    if after in keys:
-        keys = keys[keys.index(after) + 1 :] + keys[: keys.index(after)]
-    key, notice = _claims().take(keys, g.session, g.staff, g.course.now()), request.args.get("done")
+    skip, notice = request.args.get("skip", ""), request.args.get("done")
+    key = _claims().take([item.key for item in items], g.session, g.staff, g.course.now(), skip)
     item = next((item for item in items if item.key == key), None)
     address = _address(item, notice) if item else url_for(".queue", done=notice, **_filters())
     return redirect(address, 303)
@@ -165,11 +162,7 @@ def _comparison(grade: Grade, cases: list[Case]) -> Comparison | None:
 def _questions(grade: Grade, cases: list[Case]) -> list[QuestionView]:
     """The marked questions that the doubts are about."""
     numbers = {question_of(found.hold.label) for found in cases if found.hold.label}
-    if not numbers:
-        return []
-    paper = marked_paper(g.record, grade)
-    paper.marks = marks_of(grade)
-    return [q for q in outline(paper, "released", HTML).questions if q.number in numbers]
+    return [q for q in marked_questions(grade) if q.number in numbers] if numbers else []
 
 
 def _asked_for() -> list[Waiting]:

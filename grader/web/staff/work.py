@@ -5,16 +5,17 @@ from datetime import datetime
 from flask import abort, g, request
 from flask.typing import ResponseReturnValue
 
-from grader.errors import InputError
+from grader.errors import ExerciseError, InputError
 from grader.grading import adjustments, decisions
 from grader.grading.grades import grade_student
 from grader.grading.history import history
 from grader.grading.review import cases_of
 from grader.issuing.papers import paper_of
 from grader.model.events import Bonus, Decision, Extension, Override, Submission
+from grader.model.grade import Grade
 from grader.model.student import Student
 from grader.render.markup import HTML
-from grader.render.outline import outline
+from grader.render.outline import QuestionView, outline
 from grader.render.paper import Marked
 from grader.reports.returned import marked_paper, marks_of
 from grader.web.access import rules
@@ -30,8 +31,6 @@ def work(problem: str = "") -> str:
     record, student = g.record, student_asked_for()
     grade = grade_student(record, student)
     lines = history(record, student)
-    paper = marked_paper(record, grade)
-    paper.marks = marks_of(grade)
     return staff_page(
         "work",
         title=student.name or student.id,
@@ -41,13 +40,23 @@ def work(problem: str = "") -> str:
         attempt=str(grade.attempt and grade.attempt.submissions),
         seen=max((line.id for line in lines), default=0),
         cases=cases_of(record, grade),
-        paper=outline(paper, "released", HTML),
+        questions=marked_questions(grade),
         history=lines,
         may_undo=powers.may_undo,
         submissions=len(_handed_in(student)),
         draft=draft_column(record, student),
         problem=problem,
     )
+
+
+def marked_questions(grade: Grade) -> list[QuestionView]:
+    """None if an exercise is broken, which is just when staff need the rest of the page."""
+    try:
+        paper = marked_paper(g.record, grade)
+        paper.marks = marks_of(grade)
+        return outline(paper, "released", HTML).questions
+    except ExerciseError:
+        return []
 
 
 @routes.get("/q/<quiz>/submissions")
