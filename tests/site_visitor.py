@@ -53,7 +53,10 @@ class Site:
         data = {"csrf": self.csrf(link), **(form or {})}
         if not path.startswith(("/staff", "/q/", "/practice")):
             path = self.client.get(link).location + path
-        return self.client.post(path, data=data)
+        reply = self.client.post(path, data=data)
+        if reply.status_code == 303 and re.fullmatch(r"/q/[^/]+", reply.location):
+            return self.client.get(reply.location)  # the sheet, which says why it was refused
+        return reply
 
     def submit(self, student, answers, quiz=None):
         form = {"action": "submit", "sure": "on", **answers}

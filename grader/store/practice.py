@@ -12,12 +12,23 @@ from grader.exercise.model import Variant
 
 _KEPT = 200
 _RECENT = 3
+_UNFINISHED = 3
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS rounds (
     id TEXT UNIQUE NOT NULL, who TEXT NOT NULL, topic TEXT NOT NULL, difficulty TEXT NOT NULL,
     exercise TEXT NOT NULL, variant BLOB NOT NULL, missed INTEGER);
 CREATE INDEX IF NOT EXISTS rounds_by_student ON rounds (who);
+CREATE TABLE IF NOT EXISTS work (round TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
+
+
+class Work(msgspec.Struct):
+    """By label: the answers as they stand, and as they were when last checked."""
+
+    typed: dict[str, str] = {}
+    checked: dict[str, str] = {}
+    shows_solution: bool = False
 
 
 class Round(NamedTuple):
@@ -25,6 +36,7 @@ class Round(NamedTuple):
     topic: str
     difficulty: str
     variant: Variant
+    work: Work
 
 
 class Rounds:
@@ -45,25 +57,53 @@ class Rounds:
                 "INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, NULL)",
                 (name, self.who, topic, difficulty, variant.exercise, data),
             )
-            self.db.execute(
-                "DELETE FROM rounds WHERE rowid IN"
-                " (SELECT rowid FROM rounds WHERE who = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
-                (self.who, _KEPT),
-            )
+            # Each exercise's last finished round stays, since progress is told from it.
+            old = self.db.execute(
+                "SELECT id FROM rounds WHERE who = :who AND rowid NOT IN (SELECT MAX(rowid)"
+                " FROM rounds WHERE who = :who AND missed NOTNULL GROUP BY exercise)"
+                " ORDER BY rowid DESC LIMIT -1 OFFSET :kept",
+                {"who": self.who, "kept": _KEPT},
+            ).fetchall()
+            self.db.executemany("DELETE FROM rounds WHERE id = ?", old)
+            self.db.executemany("DELETE FROM work WHERE round = ?", old)
         return name
 
     def find(self, name: str) -> Round | None:
-        query = "SELECT topic, difficulty, variant FROM rounds WHERE id = ? AND who = ?"
-        row = self.db.execute(query, (name, self.who)).fetchone()
-        if row is None:
-            return None
-        return Round(name, row[0], row[1], msgspec.msgpack.decode(row[2], type=Variant))
+        query = (
+            "SELECT topic, difficulty, variant, IFNULL(data, '{}') FROM rounds"
+            " LEFT JOIN work ON round = id WHERE id = ? AND who = ?"
+        )
+        for topic, difficulty, data, work in self.db.execute(query, (name, self.who)).fetchall():
+            variant = msgspec.msgpack.decode(data, type=Variant)
+            return Round(name, topic, difficulty, variant, msgspec.json.decode(work, type=Work))
+        return None
+
+    def store(self, current: Round) -> None:
+        with self.db:
+            row = current.id, msgspec.json.encode(current.work)
+            self.db.execute("REPLACE INTO work VALUES (?, ?)", row)
 
     def note(self, name: str, missed: bool) -> None:
-        """A round stays missed, even if it is put right afterwards."""
+        """The first outcome stands, whatever is done in the round afterwards."""
         with self.db:
-            query = "UPDATE rounds SET missed = MAX(IFNULL(missed, 0), ?) WHERE id = ?"
+            query = "UPDATE rounds SET missed = ? WHERE id = ? AND missed ISNULL"
             self.db.execute(query, (missed, name))
+
+    def unfinished(self) -> dict[str, str]:
+        """The latest rounds that were begun and have no outcome: their exercises, by ID."""
+        query = (
+            "SELECT id, exercise FROM rounds JOIN work ON round = id"
+            " WHERE who = ? AND missed ISNULL ORDER BY rounds.rowid DESC LIMIT ?"
+        )
+        return dict(self.db.execute(query, (self.who, _UNFINISHED)))
+
+    def form_token(self) -> str:
+        """For practice with no course. It is kept, so that an open page outlives a restart."""
+        with self.db:
+            statement = "INSERT OR IGNORE INTO settings VALUES ('form token', ?)"
+            self.db.execute(statement, (secrets.token_hex(16),))
+        query = "SELECT value FROM settings WHERE name = 'form token'"
+        return str(self.db.execute(query).fetchone()[0])
 
     def history(self) -> dict[str, list[bool]]:
         """For each exercise tried, whether each of its last few rounds was missed."""

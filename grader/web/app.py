@@ -2,13 +2,12 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from flask import Flask, g, redirect, request
-from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
 
 from grader.errors import InputError
 from grader.exercise.conventions import resolve_conventions
@@ -16,21 +15,16 @@ from grader.store import layout
 from grader.store.course import CourseRecord
 from grader.store.database import StoreError
 from grader.store.practice import Rounds
-from grader.web import pages, staff
+from grader.web import errors, pages, staff, student
 from grader.web.access import doors
 from grader.web.access.gate import Gate, check_form
 from grader.web.access.headers import add_headers
 from grader.web.access.limits import MAX_REQUEST_BYTES, RateLimit
 from grader.web.access.rules import check_rules
+from grader.web.access.sessions import MessageCookie
 from grader.web.practice import views as practice_views
 from grader.web.practice.assigned import Assigned
-from grader.web.student import home, quiz
-from grader.web.student.sheets import Sheets
-
-_EXPLANATIONS = {
-    401: "Open the private link that your instructor sent you.",
-    429: "Nothing was saved: too many requests came through this link. Try again in a few seconds.",
-}
+from grader.web.practice.catalogue import Catalogue, CourseCatalogue
 
 
 def course_app(
@@ -43,11 +37,12 @@ def course_app(
             for name in {name for q in record.quiz.question for name in q.pool or [q.exercise]}:
                 record.own.exercise(name)  # so that a missing one stops us now, not at the deadline
     app, assigned = _base_app(), Assigned()
-    app.extensions.update(sheets=Sheets(), entries=RateLimit(burst=600, per_second=5))
-    app.before_request(Gate(folder, clock).admit)
+    app.extensions["entries"] = RateLimit(burst=600, per_second=5)
+    gate = Gate(folder, clock)
+    app.before_request(gate.admit)
+    app.teardown_request(gate.charge)
     app.register_blueprint(doors.routes)
-    app.register_blueprint(home.routes)
-    app.register_blueprint(quiz.routes, url_prefix="/q/<quiz>")
+    student.register(app)
     staff.register(app)
     if practice:
         app.register_blueprint(practice_views.routes, url_prefix="/practice")
@@ -55,10 +50,8 @@ def course_app(
     @app.before_request
     def open_practice() -> None:
         if request.blueprint == "practice":
-            record = g.course.records()[0]
             g.rounds = Rounds(folder / layout.PRACTICE, g.student.id)
-            g.conventions = resolve_conventions(record.quiz.preset, record.quiz.conventions)
-            g.is_assigned = lambda variant: assigned.holds(record, variant)
+            g.catalogue = CourseCatalogue(g.course, g.student, assigned)
 
     @app.url_defaults
     def name_the_quiz(endpoint: str, values: dict[str, Any]) -> None:
@@ -70,10 +63,11 @@ def course_app(
 
 
 def practice_app(history: Path, preset: str = "cs540") -> Flask:
-    conventions, secret = resolve_conventions(preset), secrets.token_hex(16)
+    catalogue = Catalogue(resolve_conventions(preset))
     history.parent.mkdir(parents=True, exist_ok=True)
     try:
-        Rounds(history, "").close()
+        with closing(Rounds(history, "")) as rounds:
+            secret = rounds.form_token()
     except StoreError as error:
         raise InputError(f"Cannot use it ({error}). Give another --history.", history) from None
     app = _base_app()
@@ -86,7 +80,7 @@ def practice_app(history: Path, preset: str = "cs540") -> Flask:
     def admit() -> None:
         if request.blueprint is not None:
             g.csrf, g.rounds = secret, Rounds(history, "")
-            g.conventions, g.is_assigned = conventions, lambda _: False
+            g.catalogue = catalogue
             if request.method == "POST":
                 check_form(secret)
 
@@ -99,6 +93,8 @@ def _base_app() -> Flask:
     app.config["MAX_FORM_PARTS"] = None
     app.add_url_rule("/assets/<name>", view_func=pages.asset)
     app.after_request(add_headers)
+    app.secret_key, app.session_interface = secrets.token_bytes(32), MessageCookie()
+    errors.register(app)
     pages.prepare()
 
     @app.teardown_request
@@ -107,21 +103,5 @@ def _base_app() -> Flask:
             g.course.db.close()
         if "rounds" in g:
             g.rounds.close()
-
-    @app.errorhandler(HTTPException)
-    def refuse(error: HTTPException) -> ResponseReturnValue:
-        code = error.code or 500
-        text = _EXPLANATIONS.get(code, error.description)
-        if code == 413:
-            text = f"Nothing was saved: that is over {request.max_content_length:,} bytes."
-        title = "You are not signed in" if code == 401 else error.name
-        return pages.page("message", title=title, text=text), code
-
-    @app.errorhandler(Exception)
-    def fail(error: Exception) -> ResponseReturnValue:
-        app.logger.error("The page %s failed.", request.endpoint, exc_info=error)
-        text = "The server could not do that. Go back and try again, or tell your instructor."
-        code = 503 if isinstance(error, StoreError | OSError) else 500
-        return pages.page("message", title="Something went wrong", text=text), code
 
     return app

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Collection
 
 from grader.answers.answer_file import two_answers
+from grader.answers.unreadable import MAX_ANSWER_LENGTH
 from grader.errors import InputError
 from grader.grading.marker import PaperMarker
 from grader.intake.answer_table import wrong_quiz
@@ -31,12 +32,14 @@ def submit(record: Record, student: Student, answers: dict[str, str], paper: int
 
     The same answers sent again, as by a double click or a retry, get the same receipt.
     """
-    if not answers:
-        raise Refused("There are no answers in it.")
     marker, now = PaperMarker(record, student.id), record.now()
     with record.writing():
         history = record.history(student.id)
         standing = standing_of(history, marker, now)
+        kept = {k: x for k, x in history.kept(paper or standing.paper).items() if x}
+        if answers.keys() <= kept.keys():
+            raise Refused(standing.closed or "There are no answers in it.")
+        answers = answers | kept
         if earlier := repeated(history, paper, answers, marker):
             return earlier.receipt
         if paper not in (None, standing.paper) or standing.needs_paper:
@@ -70,6 +73,8 @@ def uploaded_answers(
     for label, answer in answers.items():
         if label not in labels:
             raise Refused(f"Line {answer.line}: your sheet has no part {label}. Mend the label.")
+        if len(answer.text) > MAX_ANSWER_LENGTH:
+            raise Refused(f"{label}: an answer may have {MAX_ANSWER_LENGTH:,} characters.")
         if answer.rival:
             raise Refused(f"{label}: {two_answers(f'line {answer.rival}')}")
     return {label: answer.text for label, answer in answers.items()}

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from flask import Response, abort, current_app, g, request, url_for
+from flask import Response, abort, current_app, g, get_flashed_messages, request, url_for
 
 from grader.model.quiz import Quiz
 from grader.render.fonts import maths_font
@@ -22,6 +22,8 @@ def page(name: str, /, **values: Any) -> str:
         g=g,
         request=request,
         url_for=url_for,
+        messages=get_flashed_messages,
+        brief=_briefly,
         when=when,
         version=_version(),
         has_practice="practice" in current_app.blueprints,
@@ -32,6 +34,12 @@ def when(time: datetime, quiz: Quiz | None = None) -> str:
     """In the quiz's time zone, which is the one that the deadline was set in."""
     quiz = quiz or g.record.quiz
     return f"{quiz.localize(time):%a %d %b %Y, %H:%M:%S} {quiz.timezone}"
+
+
+def _briefly(time: datetime, quiz: Quiz | None = None) -> str:
+    """For lists: to the minute, and with the zone's short name."""
+    local = (quiz or g.record.quiz).localize(time)
+    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
 
 
 @public

@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,8 +14,12 @@ from grader.store.course import CourseRecord
 from grader.web.access.headers import RedactingFormatter
 from grader.web.access.limits import MAX_STAFF_BYTES
 from grader.web.app import course_app, practice_app
+from grader.web.queueing import Lanes, timed
 
 LOOPBACK = "127.0.0.1"
+_MAX_CONNECTIONS = 3000
+# For the record, its log, templates and uploads, in every thread.
+_SPARE_FILES = 80
 
 
 def serve(
@@ -47,21 +52,37 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"{reason} Choose another --port, or 0 for any free one.") from None
 
 
+def _connections() -> int:
+    """As many as the limit on open files has room for, once it is raised as far as allowed."""
+    if sys.platform == "win32":
+        return 500  # its select() takes 512
+    import resource
+
+    def finite(limit: int) -> int:
+        return sys.maxsize if limit == resource.RLIM_INFINITY else limit
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = min(_MAX_CONNECTIONS + _SPARE_FILES, finite(hard))
+    if finite(soft) < files:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+    return max(10, files - _SPARE_FILES)
+
+
 def _run(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(RedactingFormatter("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(handlers=[handler], force=True)
     # A queue is normal at a deadline, and would otherwise log a line for each request.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    listener = _listen(host, port)
+    listener, connections = _listen(host, port), _connections()
     server = create_server(
-        app,
+        timed(app),
         sockets=[listener],
         threads=4,
-        # Under the usual limit of 1,024 open files. Idle browsers soon give their place up.
-        connection_limit=900,
-        channel_timeout=10,
-        cleanup_interval=2,
+        connection_limit=connections,
+        # Idle browsers soon give their place up, and sooner where places are few.
+        channel_timeout=10 if connections == _MAX_CONNECTIONS else 2,
+        cleanup_interval=1,
         asyncore_use_poll=True,
         # The pages refuse a smaller body themselves, and say what to do about it.
         max_request_body_size=2 * MAX_STAFF_BYTES,
@@ -70,5 +91,6 @@ def _run(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> None
         trusted_proxy_headers={"x-forwarded-proto"},
         ident="grader",
     )
+    server.task_dispatcher = Lanes(server.task_dispatcher)
     ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
     server.run()

@@ -1,9 +1,10 @@
 import re
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 
-from grader.roster.staff import add_staff
+from grader.roster.staff import add_staff, remove_staff
 from grader.store.course import CourseRecord
 from grader.web.access.rules import check_rules, rule_of
 
@@ -52,3 +53,65 @@ def test_a_route_with_no_rule_is_never_served(site):
         check_rules(site.app)
     reply = site.get("/forgotten")
     assert reply.status_code == 500 and "the keys" not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("rest", "landing"),
+    [
+        ("", "/q/hw"),
+        ("/", "/q/hw"),
+        ("/results", "/q/hw/results"),
+        ("/receipts/12ab", "/q/hw/receipts/12ab"),
+        ("/practice", "/practice"),
+    ],
+)
+def test_a_link_is_only_exchanged_for_a_cookie(site, rest, landing):
+    link = site.link("ada")
+    reply = site.app.test_client().get(link + rest)
+    assert (reply.status_code, reply.location) == (303, landing)
+    cookie = reply.headers["Set-Cookie"]
+    assert "HttpOnly" in cookie and "SameSite=Lax" in cookie and link[3:] not in cookie
+    secret = re.search("=(.*?);", cookie)[1]
+    assert secret.encode() not in (site.folder / "instructor/record.sqlite").read_bytes()
+    assert link[3:] not in site.get(link).text
+
+
+def test_a_link_that_is_cut_short_or_of_the_other_kind_opens_nothing(site):
+    ada = site.link("ada")
+    for link in (ada[:-1], "/i" + ada[2:], "/s" + site.instructor[2:], "/s/ada", "/s/é"):
+        reply = site.app.test_client().get(link)
+        assert reply.status_code == 404 and "Set-Cookie" not in reply.headers
+
+
+def test_a_second_link_in_one_browser_signs_the_first_person_out(site):
+    browser = site.app.test_client()
+    first = browser.get(site.instructor).headers["Set-Cookie"].partition(";")[0]
+    browser.get(site.link("ada"))
+    assert browser.get("/staff").status_code == 403
+    copied = site.app.test_client(use_cookies=False)
+    assert copied.get("/staff", headers={"Cookie": first}).status_code == 401
+
+
+@pytest.mark.parametrize("end", ["sign out", "revoke", "remove", "a month"])
+def test_a_session_ends(site, end):
+    with CourseRecord(site.folder) as course:
+        token = site.csrf(add_staff(course, "Tam", "ta"))
+        assert site.get("/staff").status_code == 200
+        if end == "sign out":
+            site.client.post("/sign-out", data={"csrf": token})
+        elif end == "revoke":
+            with course.writing():
+                course.links.renew("i", "tam")
+        elif end == "remove":
+            remove_staff(course, "Tam")
+        else:
+            site.now += timedelta(days=30)
+    assert site.get("/staff").status_code == 401
+
+
+def test_a_form_sent_after_the_link_was_revoked_comes_back_as_text(site):
+    form = {"csrf": site.csrf(site.link("ada")), "action": "submit", "1a": "<b>31415"}
+    with CourseRecord(site.folder) as course, course.writing():
+        course.links.renew("s", "ada")
+    reply = site.client.post("/q/hw", data=form)
+    assert reply.status_code == 401 and "&lt;b&gt;31415" in reply.text

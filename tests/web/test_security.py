@@ -28,7 +28,7 @@ def test_nothing_before_release_depends_on_the_key(site):
 
     def everything():
         pages = [site.get(path).text for path in (link, receipt, link + "/results")]
-        return pages + [site.post(link, path, answers).text for path in ("", "/read")]
+        return [*pages, site.get("/").text, site.post(link, "/read", answers).text]
 
     def changed(part):
         key = tuple(x + 7 if isinstance(x, float) else "7" for x in part.key)

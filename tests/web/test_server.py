@@ -28,7 +28,7 @@ def test_web_and_file_get_the_same_marks_while_the_server_runs(site, launch, tmp
     from_file = graded(site.folder, file, "--dry-run")
 
     link = site.link("ada")
-    form = {"csrf": site.csrf(link), "action": "submit", **answers}
+    form = {"csrf": site.csrf(link), "action": "submit", "sure": "on", **answers}
     body = urlencode(form).replace("%0A", "%0D%0A").encode()
     opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
     sheet = opener.open(launch("serve", site.folder) + link).url

@@ -1,10 +1,13 @@
 import io
+import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from grader.grading import appeals
+from grader.grading.marker import PaperMarker
 from grader.store.record import Record, store_quiz
 
 DUE = 'due = 2027-02-01T23:59:00\ntimezone = "America/Chicago"\n'
@@ -30,7 +33,8 @@ def test_a_submission_gets_a_receipt_and_is_listed(site):
 
 
 def test_the_preview_typesets_and_keeps_a_draft_without_submitting(site):
-    readings = site.post(site.link("ada"), "/read", {"1a": "1/2 1 2 3", "2a": "<b>"}).json
+    reply = site.post(site.link("ada"), "/read", {"1a": "1/2 1 2 3", "2a": "<b>"}).json
+    readings = {label: part["reading"] for label, part in reply["parts"].items()}
     assert "<mn>0.5</mn>" in readings["1a"]
     assert "Cannot be read" in readings["2a"] and "<b>" not in readings["2a"]
     assert "1/2 1 2 3" in site.get(site.link("ada")).text
@@ -45,7 +49,7 @@ def test_a_blank_form_uses_no_attempt(site):
 def test_a_double_click_uses_one_attempt(make_site):
     site = make_site("[policy]\nattempts = 1\n")
     link = site.link("ada")
-    form = {"csrf": site.csrf(link), "action": "submit", **RIGHT}
+    form = {"csrf": site.csrf(link), "action": "submit", "sure": "on", **RIGHT}
     with ThreadPoolExecutor(6) as pool:
         clients = [signed_in(site, link) for _ in range(6)]
         replies = list(pool.map(lambda client: client.post("/q/hw", data=form), clients))
@@ -56,14 +60,14 @@ def test_a_double_click_uses_one_attempt(make_site):
 def test_racing_submissions_cannot_pass_the_limit(make_site):
     site = make_site("[policy]\nattempts = 1\n")
     link = site.link("ada")
-    form = {"csrf": site.csrf(link), "action": "submit"}
+    form = {"csrf": site.csrf(link), "action": "submit", "sure": "on"}
 
     def send(number):
         return signed_in(site, link).post("/q/hw", data=form | {"1a": str(number)})
 
     with ThreadPoolExecutor(4) as pool:
-        codes = sorted(reply.status_code for reply in pool.map(send, range(4)))
-    assert codes == [303, 409, 409, 409] and len(site.attempts()) == 1
+        taken = [reply for reply in pool.map(send, range(4)) if "/receipts/" in reply.location]
+    assert len(taken) == 1 and len(site.attempts()) == 1
 
 
 def test_the_deadline_is_enforced_until_it_is_extended(make_site):
@@ -170,3 +174,136 @@ def test_a_kept_sheet_follows_the_record(site):
         record.quiz.instructions = "Show your work"
         store_quiz(record.db, record.quiz)
     assert "Show your work" in site.get(link).text
+
+
+def draft(site, paper=1):
+    with Record(site.folder) as record:
+        return record.drafts.of("ada", paper)
+
+
+def text_of(reply):
+    return " ".join(re.sub(r"<[^>]*>", "", reply.text).split())
+
+
+def test_blank_and_unreadable_parts_are_named_before_an_attempt_is_spent(make_site):
+    site = make_site("[policy]\nattempts = 2\n")
+    answers = site.keys("ada") | {"2a": "1 +* 2", "3a": ""}
+    reply = site.post(site.link("ada"), "", {"action": "submit", **answers})
+    page = text_of(site.get(reply.location))
+    assert "No answer: 3a. Cannot be read: 2a. Submitting uses attempt 1 of 2" in page
+    assert site.attempts() == [] and draft(site)["2a"] == "1 +* 2"
+    whole = site.post(site.link("ada"), "", {"action": "submit", **site.keys("ada")})
+    assert "/receipts/" in whole.location
+
+
+def test_every_post_of_a_page_is_answered_by_a_redirect(make_site):
+    site = make_site(DUE)
+    form = {"csrf": site.csrf(site.link("ada")), "3a": "x1"}
+    assert site.client.post("/q/hw", data=form).location == "/q/hw#part-3a"
+    assert site.client.post("/q/hw/upload", data=form).status_code == 303
+    site.now += timedelta(days=9)
+    refused = site.client.post("/q/hw", data=form | {"action": "submit", "3a": "x2"})
+    assert refused.status_code == 303 and draft(site) == {"3a": "x2"}
+    assert "Not submitted" in site.get("/q/hw").text
+    assert "Not submitted" not in site.get("/q/hw").text
+
+
+def test_an_upload_leaves_the_typed_draft(site):
+    site.post(site.link("ada"), "/read", {"1a": "9 9 9 9", "3a": "x1"})
+    assert upload(site, b"1a: 0 1 2 3\n3b: x2").status_code == 303
+    assert site.attempts()[0].answers == RIGHT | {"3b": "x2"}
+    assert draft(site) == {"1a": "9 9 9 9", "3a": "x1", "3b": "x2"}
+    assert "differ from those that you submitted" in site.get("/q/hw").text
+
+
+def test_a_submission_three_seconds_late_leaves_the_draft_handed_in(make_site):
+    site = make_site(DUE)
+    site.post(site.link("ada"), "/read", RIGHT)
+    site.now = datetime(2027, 2, 2, 5, 59, 3, tzinfo=UTC)
+    assert "Your draft was handed in for you" in site.submit("ada", UNFLIPPED).text
+    assert [(a.answers, a.automatic) for a in site.attempts()] == [(RIGHT, True)]
+
+
+@pytest.mark.parametrize(
+    ("policy", "counted"),
+    [
+        ('counts = "last"', [False, True]),
+        ('counts = "best"\nfeedback = "score"', [True, False]),
+        ('counts = "best"', [False, False]),  # it would give the marks away
+    ],
+)
+def test_the_attempt_that_counts_is_marked(make_site, policy, counted):
+    site = make_site(f"[policy]\n{policy}\n")
+    for answers in (RIGHT, UNFLIPPED):
+        site.submit("ada", answers)
+    rows = re.findall(r"<li><a href=.*?</li>", site.get("/q/hw").text, re.S)
+    assert [">Counts<" in row for row in rows] == counted
+
+
+def test_an_answer_over_the_limit_is_refused_and_the_others_are_kept(site):
+    answers = RIGHT | {"3a": "1" * 10_001}
+    assert site.post(site.link("ada"), "/read", answers).json["parts"]["3a"]["refused"]
+    reply = site.submit("ada", answers)
+    assert reply.status_code == 409 and "10,000 characters" in reply.text
+    assert "10,000 characters" in upload(site, b"3a: " + b"1" * 10_001).text
+    assert site.attempts() == [] and draft(site) == RIGHT
+
+
+def test_results_mark_each_of_many_attempts_once(make_site, monkeypatch):
+    site = make_site('[policy]\ncounts = "best"\nfeedback = "score"\nattempts = 200\n')
+    for number in range(20):
+        site.submit("ada", {"1a": f"0 1 2 {number}"})
+    marked, mark = [], PaperMarker.mark_anew
+    monkeypatch.setattr(PaperMarker, "mark_anew", lambda *a: marked.append(a) or mark(*a))
+    with Record(site.folder) as record, record.writing():
+        record.db.run("DELETE FROM marks")
+    for _ in range(2):
+        assert "best attempt counts: number 4 of 20" in site.get("/q/hw/results").text
+    assert len(marked) == 20
+
+
+def test_a_fresh_retry_locks_what_was_right(make_site):
+    drawn = '[[question]]\nexercise = "conv.1d"\n[[question]]\nexercise = "mdp.return"\n'
+    site = make_site('[policy]\nretry = "fresh"\nfeedback = "score"\n', drawn)
+    first = site.keys("ada")
+    answers = first | {"2a": "31415", "paper": "1"}
+    receipt = site.submit("ada", answers).location
+    second = site.keys("ada")
+    assert second["1a"] == first["1a"] and second["2a"] != first["2a"]
+    assert site.submit("ada", answers).location == receipt  # a double click
+    page = site.get("/q/hw").text
+    assert "Kept from your last" in page and 'name="1a"' not in page and 'name="2a"' in page
+    site.post(site.link("ada"), "/read", {"1a": "0"})
+    assert site.submit("ada", {}).status_code == 409
+    site.post(site.link("ada"), "", {"action": "submit", "1a": "0", "2a": second["2a"]})
+    assert "2 of 2" in site.get("/q/hw/results").text and len(site.attempts()) == 2
+
+
+def test_an_appeal_and_its_reply_stand_under_the_part(site):
+    link, form = site.link("ada"), {"label": "1a", "text": "We <b>flipped</b> in class"}
+    site.submit("ada", UNFLIPPED)
+    early = site.post(link, "/appeal", form)
+    assert early.status_code == 409 and "in class" in early.text
+    site.release()
+    page = site.get(site.post(link, "/appeal", form).location).text
+    assert "We &lt;b&gt;flipped" in page and "Waiting for a reply" in page
+    with Record(site.folder, author="Tam", clock=lambda: site.now) as record:
+        [thread] = appeals.threads(record.history("ada"))
+        appeals.reply(record, record.people.find("ada"), thread.appeal.id, "So we did.", 2)
+    page = text_of(site.get("/q/hw/results"))
+    assert "Tam replied" in page and "So we did." in page and "2 of 10" in page
+    assert "Staff have replied" in site.get("/").text
+    assert "So we did" not in site.get(site.link("bo") + "/results").text
+
+
+@pytest.mark.parametrize("head", ["opens = 2027-03-01T00:00:00\n", "[policy]\ntime_limit = 30\n"])
+def test_a_hidden_quiz_sends_nothing_of_a_question_and_takes_nothing(make_site, head):
+    site = make_site(head)
+    link = site.link("ada")
+    replies = [site.get(link + path) for path in ("", "/results", "/confirm", "/practice")]
+    replies += [site.get("/"), site.post(link, "/read", RIGHT), site.submit("ada", RIGHT)]
+    replies.append(upload(site, b"1a: 0 1 2 3\n9z: 1"))
+    assert {reply.status_code for reply in replies} == {200, 409}
+    for reply in replies:
+        assert not re.search(r"<math|kernel \[|part-1a|Read as|no part 9z", reply.text)
+    assert site.attempts() == [] and draft(site) == {}

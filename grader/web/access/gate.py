@@ -9,6 +9,7 @@ A view finds in `g`:
     csrf      what each form must send as `csrf`
 """
 
+import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from hmac import compare_digest
@@ -31,7 +32,9 @@ WAITED = "grader.waited"
 class Gate:
     def __init__(self, folder: Path, clock: Callable[[], datetime]) -> None:
         self._folder, self._clock = folder.resolve(), clock
-        self.limit = RateLimit(burst=120, per_second=5)
+        self._requests = RateLimit(burst=120, per_second=5)
+        # Seconds of a processor, since one request can cost as much as a hundred others.
+        self._seconds = RateLimit(burst=10, per_second=0.1)
 
     def admit(self) -> None:
         if request.endpoint in (None, "asset"):
@@ -41,14 +44,19 @@ class Gate:
         try:
             g.course = CourseRecord(self._folder, author="server", clock=lambda: arrival)
         except InputError as error:
-            raise OSError(str(error)) from None
+            gone = (
+                f"{self._folder} was moved or deleted. Put it back, or serve it anew."
+            )
+            raise OSError(str(error) if self._folder.is_dir() else gone) from None
         if rule == "public":
             return
         session = current_session() or abort(401)
         _identify(session)
         _check_rule(rule)
-        if "student" in g and not self.limit.allows(session.person):
-            abort(429)
+        if "student" in g:
+            if not (self._requests.allows(g.student.id) and self._seconds.allows(g.student.id, 0)):
+                abort(429)
+            g.admitted = time.thread_time()
         if "staff" in g:
             request.max_content_length = request.max_form_memory_size = MAX_STAFF_BYTES
         if request.method not in ("GET", "HEAD", "OPTIONS"):
@@ -56,11 +64,18 @@ class Gate:
         if "quiz" in (request.view_args or {}):
             _open_quiz(request.view_args or {})
 
+    def charge(self, _: BaseException | None) -> None:
+        if "admitted" in g:
+            self._seconds.charge(g.student.id, time.thread_time() - g.admitted)
+
+
+def is_foreign() -> bool:
+    return request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+
 
 def check_form(token: str) -> None:
-    foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     sent = request.form.get("csrf", "").encode(errors="replace")
-    if foreign or not compare_digest(sent, token.encode()):
+    if is_foreign() or not compare_digest(sent, token.encode()):
         abort(403, "Nothing was saved: that page was opened with another link. Open yours again.")
 
 

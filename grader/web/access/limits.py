@@ -19,10 +19,18 @@ class RateLimit:
         self._buckets: dict[str, tuple[float, float]] = {}
         self._lock = threading.Lock()
 
-    def allows(self, who: str) -> bool:
+    def allows(self, who: str, cost: float = 1) -> bool:
         with self._lock:
-            now = self.clock()
-            left, then = self._buckets.get(who, (self.burst, now))
-            left = min(self.burst, left + (now - then) * self.per_second)
-            self._buckets[who] = (left - 1 if left >= 1 else left, now)
-            return left >= 1
+            is_enough = self._left(who) >= cost
+            self._buckets[who] = self._left(who) - (cost if is_enough else 0), self.clock()
+            return is_enough
+
+    def charge(self, who: str, cost: float) -> None:
+        """For a cost that is known only afterwards. It may leave a debt."""
+        with self._lock:
+            self._buckets[who] = self._left(who) - cost, self.clock()
+
+    def _left(self, who: str) -> float:
+        now = self.clock()
+        left, then = self._buckets.get(who, (self.burst, now))
+        return min(self.burst, left + (now - then) * self.per_second)

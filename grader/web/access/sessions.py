@@ -2,10 +2,24 @@
 
 import hashlib
 
-from flask import Response, after_this_request, g, request
+from flask import Flask, Response, after_this_request, g, request
+from flask.sessions import SecureCookieSessionInterface
 
 from grader.store.people import Role
 from grader.store.sessions import LIFETIME, Session, Sessions
+
+
+class MessageCookie(SecureCookieSessionInterface):
+    """Flask's own cookie only carries `flash` messages across a redirect."""
+
+    def get_cookie_name(self, app: Flask) -> str:
+        return "grader-message"
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def get_cookie_samesite(self, app: Flask) -> str:
+        return "Lax"
 
 
 def current_session() -> Session | None:

@@ -3,9 +3,9 @@
 import random
 import secrets
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from grader.exercise.bank import load_exercise
-from grader.exercise.model import Variant
+from grader.exercise.model import Exercise, Variant
 from grader.exercise.variants import Request, make_variant
 
 _MAX_DRAWS = 20
@@ -18,11 +18,11 @@ def choose(names: Sequence[str], history: dict[str, list[bool]], rng: random.Ran
 
 
 def fresh_variant(
-    name: str, request: Request, is_assigned: Callable[[Variant], bool]
+    exercise: Exercise[Any], request: Request, gives_away: Callable[[Variant], bool]
 ) -> Variant | None:
-    """None if the exercise has so few variants that the class was given nearly all."""
+    """None if nearly every variant of the exercise would give something away."""
     for _ in range(_MAX_DRAWS):
-        variant = make_variant(load_exercise(name), secrets.token_hex(16), request)
-        if not is_assigned(variant):
+        variant = make_variant(exercise, secrets.token_hex(16), request)
+        if not gives_away(variant):
             return variant
     return None

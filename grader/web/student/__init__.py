@@ -1,1 +1,15 @@
 """A student's pages. `g.student` is who is signed in."""
+
+from flask import Flask
+
+from grader.web.student import answering, home, quiz, results
+from grader.web.student.sheets import Sheets
+
+# Importing these adds their routes to `quiz.routes`.
+__all__ = ["answering", "register", "results"]
+
+
+def register(app: Flask) -> None:
+    app.extensions["sheets"] = Sheets()
+    app.register_blueprint(home.routes)
+    app.register_blueprint(quiz.routes, url_prefix="/q/<quiz>")
