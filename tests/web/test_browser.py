@@ -115,9 +115,8 @@ def test_a_practice_round(visitor, launch, tmp_path):
     page.goto(launch("practice", "--no-browser", "--history", history))
     visitor.inspect("menu")
     exercise = load_exercise("conv.1d")
-    visitor.reach("[name=topic]")
-    page.keyboard.type(exercise.title)
-    visitor.follow("main button")
+    visitor.press("summary:has-text('Convolution')")
+    visitor.follow("button[value='conv.1d']")
     with closing(Rounds(history, "")) as rounds:
         variant = rounds.find(page.url.rpartition("/")[2]).variant
     [part] = variant.parts
@@ -126,7 +125,7 @@ def test_a_practice_round(visitor, launch, tmp_path):
 
     visitor.answer("1a", part.kind.write(entries))
     visitor.follow(".step button")
-    expect(page.locator(".slip")).to_contain_text(slip)
+    expect(page.locator(".slip")).to_contain_text(slip.replace("-", " "))
     visitor.press("summary")
     visitor.inspect("slip")
     visitor.answer("1a", part.answer)
@@ -148,5 +147,6 @@ def test_the_form_works_without_javascript(browser, site, launch):
         expect(page.locator("#reading-1a math")).to_be_visible()
         assert site.attempts() == []
         page.press("button[value=submit]", "Enter")
+        page.get_by_text("Submit as it is", exact=True).press("Enter")
         expect(page.locator("#receipt")).to_be_visible()
     assert [attempt.answers for attempt in site.attempts()] == [{"1a": "0 1\n2 3"}]

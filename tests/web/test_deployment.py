@@ -1,6 +1,8 @@
 """The files in deploy/, with a real nginx that holds a certificate on loopback."""
 
+import grp
 import http.client
+import os
 import re
 import shlex
 import shutil
@@ -43,8 +45,10 @@ def proxy(site, launch, tmp_path):
         assert old in shipped
         shipped = shipped.replace(old, new)
     scratch = "".join(f"{name}_temp_path {tmp_path}/{name};" for name in TEMPORARY)
+    # Run by root, nginx wants a user that exists.
+    user = f"user root {grp.getgrgid(0).gr_name};" if os.geteuid() == 0 else ""
     (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}\n"
+        f"{user} daemon off; master_process off; pid {tmp_path}/pid; events {{}}\n"
         f"http {{ access_log {tmp_path}/access.log; {scratch}\n{shipped} }}"
     )
     options = ["-p", tmp_path, "-c", tmp_path / "nginx.conf", "-e", tmp_path / "error.log"]

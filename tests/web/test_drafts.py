@@ -115,14 +115,14 @@ def firefox():
 
 
 class Network:
-    """Stands between the browser and the pages. It can be cut, or hold back one reply."""
+    """Stands between the browser and the pages. It can cut off saves, or hold back one reply."""
 
     def __init__(self, site):
         self.site, self.is_cut, self.hangs = site, False, False
         self.over = threading.Event()
 
     def __call__(self, environ, start_response):
-        if self.is_cut:
+        if self.is_cut and environ["REQUEST_METHOD"] == "POST":
             start_response("502 Bad Gateway", [("Content-Length", "0")])
             return []
         body = self.site.app(environ, start_response)
@@ -242,8 +242,9 @@ def test_what_is_typed_offline_outlives_the_tab(site, network, open_tab):
     assert tab.asks_before_closing()
     tab.close()
     assert draft(site) == {}
-    network.is_cut = False
     tab = open_tab()
+    tab.has("3a", "x1")
+    network.is_cut = False
     tab.says("Draft saved", "#saved")
     assert draft(site) == {"3a": "x1"} and tab.run("localStorage.length") == 0
 

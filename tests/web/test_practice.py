@@ -128,7 +128,7 @@ def test_no_round_has_or_works_out_a_formula_of_the_students_own(site):
     with Record(site.folder) as record:
         own = record.papers.variants("ada")[2].parts
     # Two networks name their variables alike, so one domain serves for both.
-    names = {f"{letter}{n}": "unit" for letter in "xywuhza" for n in range(1, 30)}
+    names = {f"{letter}{n}": "unit" for letter in "xywuhza" for n in ["", *range(1, 30)]}
     secrets = [Formula(part.answer, variables=names) for part in own]
     shown = re.sub(r"<[^>]*>", "", re.search(r'class="as">(.*)', reading(site, own[0]))[1])
     for level in ("easy", "medium") * 8:
