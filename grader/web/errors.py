@@ -15,8 +15,7 @@ _EXPLANATIONS = {
     429: "Nothing was saved: too many requests came through your link. Try again in a moment.",
 }
 _NOT_STORED = (
-    "The server cannot use its files just now."
-    " Try again, and tell your instructor if this goes on."
+    "The server cannot use its files just now. Try again, and tell your instructor if this goes on."
 )
 
 
@@ -38,7 +37,9 @@ def _fail(error: Exception) -> ResponseReturnValue:
     if isinstance(error, StoreError | OSError) or is_read_only:
         advice = f". {remedy(error)}" if isinstance(error, StoreError) else ""
         current_app.logger.error("The page %s failed: %s%s", request.endpoint, error, advice)
-        return _message("Not submitted" if request.method == "POST" else "Not available", _NOT_STORED), 503
+        return _message(
+            "Not submitted" if request.method == "POST" else "Not available", _NOT_STORED
+        ), 503
     current_app.logger.error("The page %s failed.", request.endpoint, exc_info=error)
     text = "The server could not do that. Go back and try again, or tell your instructor."
     return _message("Something went wrong", text), 500

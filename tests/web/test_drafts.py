@@ -189,7 +189,9 @@ def test_an_old_tab_erases_nothing_and_catches_up(site, open_tab):
     save_elsewhere(site, {"3a": "x1", "1a": "[0, 1, 2, 3]"})
     old.saves("3b", "x2")
     old.has("3a", "x1")
-    assert old.run("[...document.querySelectorAll('#part-1a .cell')].map(c => c.value)") == [*"0123"]
+    assert old.run("[...document.querySelectorAll('#part-1a .cell')].map(c => c.value)") == [
+        *"0123"
+    ]
     assert draft(site) == {"1a": "[0, 1, 2, 3]", "3a": "x1", "3b": "x2"}
 
 

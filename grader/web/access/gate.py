@@ -44,9 +44,7 @@ class Gate:
         try:
             g.course = CourseRecord(self._folder, author="server", clock=lambda: arrival)
         except InputError as error:
-            gone = (
-                f"{self._folder} was moved or deleted. Put it back, or serve it anew."
-            )
+            gone = f"{self._folder} was moved or deleted. Put it back, or serve it anew."
             raise OSError(str(error) if self._folder.is_dir() else gone) from None
         if rule == "public":
             return
