@@ -121,6 +121,8 @@ class Formula:
         """Compares exactly on each side of the kinks, where large terms may swamp a difference."""
         if not found.switches or not self.variables or tree == self.tree:
             return True
+        if not found.extreme and all(map(self._is_near, found.switches)):
+            return True
         usual, far = self._scope.points, sampling.cloud(self.variables, found)
         points = {
             name: np.concatenate([usual[name][: sampling.MODERATE], far[name]]) for name in far
@@ -134,6 +136,11 @@ class Formula:
         tolerance = _TOLERANCE if found.rounded else 0.0
         chosen = _spread(firsts, _MAX_REGIONS)
         return all(referee.agree(_at(points, index), tolerance) is not False for index in chosen)
+
+    def _is_near(self, switch: Tree) -> bool:
+        """Whether the moderate points lie on both sides of a kink."""
+        sides = np.atleast_1d(evaluate(switch, self._scope.values))[: sampling.MODERATE]
+        return 0 < int(np.count_nonzero(sides > 0)) < sampling.MODERATE
 
     def _referee(self, tree: Tree) -> "Referee":
         from grader.answers.precise import Referee  # mpmath is slow to import and seldom needed
