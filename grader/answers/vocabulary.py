@@ -52,7 +52,7 @@ _NOT_NAMES = frozenset(
     """
     is are does do did has have will would can must it its they that this these those for to from
     on at by with as if and or not no an which hundred thousand million billion dozen percent
-    half time twice squared cubed minus negative more less fewer pi order term there leave
+    half time twice squared cubed minus negative more less fewer pi order term there leave lead
     """.split()
 )
 _LEADING = re.compile(rf"(?:{_WORD} ){{1,6}}(?=-?[\d.])")
