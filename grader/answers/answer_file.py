@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
-from grader.answers.kinds import Formulas, Kind
+from grader.answers.kinds import Formulas, Kind, Text
 from grader.answers.remarks import uncommented
 from grader.answers.spelling import fold
 from grader.answers.unreadable import Unreadable
@@ -115,22 +115,23 @@ def read_answer_file(text: str) -> AnswerFile:
         if line.startswith(("#", "```", "'''", "//")):
             continue
         if not line:
-            if block and any(block.rows) and _closed(block.rows):
+            if block and _is_complete(block, sheet.wants.get(block.label)):
                 block.ended = True
         elif header := _HEADER.fullmatch(line):
             _note_header(sheet, header, raw, number)
             block = None
         elif start and (not block or block.ended or _starts_answer(start, block, firm, sheet)):
-            block = _Block(_label(start), number, [uncommented(_as_typed(start[3], raw))])
+            block = _Block(_label(start), number, [_as_typed(start[3], raw)])
             blocks.append(block)
         elif block is None:
             sheet.stray[number] = line[:200]
         elif block.ended:
             block.later[number] = line
         else:
-            block.rows.append(uncommented(_as_typed(line, raw)))
+            block.rows.append(_as_typed(line, raw))
     for block in blocks:
-        answer = "\n".join(block.rows).strip()
+        in_words = isinstance(sheet.wants.get(block.label), Text)
+        answer = "\n".join(block.rows if in_words else map(uncommented, block.rows)).strip()
         whole = "\n".join([answer, *map(uncommented, block.later.values())])
         if block.later and _goes_on(answer, whole, sheet.wants.get(block.label)):
             answer = whole
@@ -175,10 +176,10 @@ def _header_value(text: str) -> str:
     return quoted[2].strip() if quoted else uncommented(text).strip(" \t\"'")
 
 
-def _closed(rows: list[str]) -> bool:
-    """Whether an empty line ends the answer, rather than standing inside its brackets."""
-    text = "".join(rows[:200])
-    return text.count("[") <= text.count("]")
+def _is_complete(block: _Block, kind: Kind | None) -> bool:
+    """Whether an empty line ends the answer, rather than standing inside its brackets or words."""
+    text = "".join(map(uncommented, block.rows[:200]))
+    return bool(text) and not isinstance(kind, Text) and text.count("[") <= text.count("]")
 
 
 def _label(start: re.Match[str]) -> str:
@@ -201,7 +202,7 @@ def _starts_answer(start: re.Match[str], above: _Block, firm: set[str], sheet: A
         return False
     if above.label in sheet.wants:
         has_place = label in sheet.wants and label not in firm
-        return has_place or not isinstance(sheet.wants[above.label], Formulas)
+        return has_place or not isinstance(sheet.wants[above.label], Formulas | Text)
     follows = letters < "h" or above.label[-1] == chr(ord(letters[-1]) - 1)
     return bool(start[3]) or (follows and label not in firm)
 

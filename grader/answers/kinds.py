@@ -30,6 +30,7 @@ Entry = float | str | tuple[str, ...]
 Entries = tuple[Entry, ...]
 
 _MAX_FORMULAS_LENGTH = 2000
+_LETTERS = re.compile(r"[a-z]|[A-Z](?:, [A-Z])*")
 _SQUARE = re.compile(r"(\d+) ?(?:[x×]|by) ?\1\b(?= ?[^\W\d]|$)")
 
 
@@ -178,10 +179,15 @@ class Numeric(_Kind, frozen=True):
 
 
 class _Options(_Kind, frozen=True):
-    """`lettered` is false for sheets that were issued with no letters, where D may mean down."""
+    """`lettered` is false for sheets that were issued with no letters, where D may mean down.
+
+    Where the options are just letters, and the question says what each stands for, `wordings`
+    holds every wording of that list that students have had, the latest first.
+    """
 
     options: tuple[str, ...]
     lettered: bool = True
+    wordings: tuple[tuple[str, ...], ...] = ()
 
     @property
     def letters(self) -> dict[str, str]:
@@ -192,6 +198,24 @@ class _Options(_Kind, frozen=True):
         """How each option is printed, in the order printed."""
         lettered = {option: caption(letter, option) for letter, option in self.letters.items()}
         return lettered or {option: option for option in self.options}
+
+    def read(self, text: str) -> Entries:
+        if not _LETTERS.fullmatch(typed := text.strip()):
+            quoted = (self.options[w.index(typed)] for w in self.wordings if typed in w)
+            text = next(quoted, text)
+        try:
+            return super().read(text)
+        except Unreadable:
+            for wording in self.wordings:
+                with suppress(Unreadable):
+                    return self._read_worded(text, wording)
+            raise
+
+    def _read_worded(self, text: str, wording: tuple[str, ...]) -> Entries:
+        in_order = tuple(by_letter(wording).values()) == wording
+        entries = type(self)(wording, in_order, words=self.words).read(text)
+        letters = dict(zip(wording, self.options, strict=True))
+        return tuple(tuple(map(letters.__getitem__, e)) if type(e) is tuple else e for e in entries)
 
 
 class Choice(_Options, frozen=True):
@@ -375,7 +399,22 @@ class Formulas(_Kind, frozen=True):
         return [(text,) * (self.size or 1) for text in ("0", "1")]
 
 
-Kind = Numeric | Choice | Choices | Policy | Interval | Formulas
+class Text(_Kind, frozen=True):
+    """A student's own words, which only a person can mark."""
+
+    @property
+    def name(self) -> str:
+        return "text"
+
+    def read(self, text: str) -> Entries:
+        check_length(text)
+        return (" ".join(text.split()),)
+
+    def write(self, entries: Entries) -> str:
+        return str(entries[0])
+
+
+Kind = Numeric | Choice | Choices | Policy | Interval | Formulas | Text
 
 
 @lru_cache(maxsize=4096)

@@ -6,9 +6,10 @@ The blank answer file carries these sentences, which is all that `grader check` 
 import re
 from functools import lru_cache
 
-from grader.answers.kinds import Choice, Choices, Formulas, Interval, Kind, Numeric, Policy
+from grader.answers.kinds import Choice, Choices, Formulas, Interval, Kind, Numeric, Policy, Text
 from grader.answers.letters import from_captions
 
+_TEXT = "a short text, in your own words"
 _NUMERIC = re.compile(
     r"(?:a (?:whole )?number"
     r"|a vector of (?P<size>\d{1,4}) (?:whole )?numbers?(?: \((?P<names>.*)\))?"
@@ -33,6 +34,8 @@ def describe(kind: Kind) -> str:
         return f"all that apply of {_join(tuple(map(kind.captions.__getitem__, kind.options)))}"
     if isinstance(kind, Policy):
         return f"an action {_join(kind.actions)} for each of {_join(kind.states)}"
+    if isinstance(kind, Text):
+        return _TEXT
     if isinstance(kind, Interval):
         return "an interval such as (0, 1]" + _precision(kind.decimals)
     what = "a formula" if kind.size is None else f"a list of {kind.size} formulas"
@@ -42,6 +45,8 @@ def describe(kind: Kind) -> str:
 @lru_cache(maxsize=256)
 def described(text: str) -> Kind | None:
     """A kind that reads answers just as the one that `text` describes."""
+    if text == _TEXT:
+        return Text()
     if text.startswith("an interval"):
         return Interval()
     if match := _NUMERIC.fullmatch(text):

@@ -59,7 +59,7 @@ def override(
                 raise InputError(f"{who} has no part {label}; {suggest(label, parts)}")
             if record.quiz.policy.drops(label):
                 raise InputError(f"{label} is dropped, so it counts for nobody.")
-            if grade.held and not grade.attempt and grade.held[0].kind != "error":
+            if grade.held and not grade.attempt and grade.held[0].kind not in ("error", "text"):
                 raise InputError(f"First decide in the review which work of {who} counts.")
             most = parts[label].points
         if not 0 <= score <= most + 0.005:  # points are shown rounded

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.grading.marker import MarkedPaper, PaperMarker
 from grader.issuing.keys import rekeyed, stale_parts
-from grader.issuing.own_edits import check_fit, edited_files
+from grader.issuing.own_edits import check_fit, edited_files, store_edits
 from grader.model.events import Change, NewKeys
 from grader.model.grade import Attempt
 from grader.policy.grade import grade_of
@@ -33,11 +33,11 @@ def accept_keys(record: Record, reason: str = "Today's solvers are right.") -> N
     changes = [c for name in papers if (c := _change(record, name, own, papers[name]))]
     decision = NewKeys(papers=len(papers), changes=changes, earlier=record.own.digests)
     with record.writing():
-        record.store_own(own)
         if papers:
             number = record.ledger.add(replace(decision, reason=reason)).id
             record.settings.set(_UNREPORTED, str(number))
             _store(record, (p for numbered in papers.values() for p in numbered.values()), number)
+        store_edits(record, own)
 
 
 def report(record: Record) -> tuple[int, list[Change]]:
@@ -53,8 +53,8 @@ def report(record: Record) -> tuple[int, list[Change]]:
 def take_back(record: Record, decision: NewKeys, undo: int) -> None:
     if any(later.id > decision.id for later in record.history(None).of(NewKeys)):
         raise InputError("Keys were accepted again since. Undo that decision first.")
-    record.store_own(OwnFiles(record.db, decision.earlier))
     _store(record, record.papers.before(decision.id), undo)
+    store_edits(record, OwnFiles(record.db, decision.earlier))
 
 
 def _store(record: Record, papers: Iterable[StoredPaper], decision: int) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.errors import InputError, suggest
-from grader.grading import appeals, new_keys
+from grader.grading import appeals, new_keys, rubrics
 from grader.grading.decisions import decided, override
 from grader.grading.grades import each_grade, grade_student
 from grader.grading.summaries import summaries
@@ -28,6 +28,7 @@ from grader.model.student import Student
 from grader.paper import queue as paper_queue
 from grader.policy.lateness import charge
 from grader.policy.terms import lateness_of, readings_of
+from grader.store.own_files import digest_of
 from grader.store.record import Record
 
 
@@ -51,7 +52,13 @@ class Case(NamedTuple):
         """The same for as long as the doubt is, so a stale page cannot decide another."""
         rivals = [number for rival in self.hold.rivals for number in rival.submissions]
         about = self.hold.submission or self.hold.label or max(rivals, default="")
+        if self.hold.answer:
+            about = f"{about}-{digest_of(ascii(self.hold.answer).encode())[:12]}"
         return f"{self.hold.kind}/{about}/{self.student.id if self.student else ''}"
+
+    @property
+    def likeness(self) -> tuple[str, ...]:
+        return rubrics.likeness(self.student, self.hold)
 
 
 _ACCEPT = Choice("accept", "Count it, with no penalty")
@@ -86,12 +93,27 @@ def cases_of(record: Record, grade: Grade) -> list[Case]:
 
 def shared_choices(cases: Sequence[Case]) -> list[Choice]:
     """The choices that can settle all of `cases` at once, worded for any of them."""
+    if _differ(cases):
+        return []
     names = set.intersection(*({choice.name for choice in case.choices} for case in cases))
     return [
         choice._replace(meaning=_FOR_ALL.get(choice.name, choice.meaning))
         for choice in cases[0].choices
         if choice.name in names - {"student", "time", "read"}
     ]
+
+
+def _differ(cases: Sequence[Case]) -> bool:
+    """Whether they are different texts, each of which has to be read."""
+    return len({case.likeness for case in cases if case.hold.kind == "text"}) > 1
+
+
+def _with_same_text(record: Record, cases: Sequence[Case]) -> list[Case]:
+    if _differ(cases):
+        raise InputError("These texts differ. Mark one at a time: name the student and the part.")
+    wanted, texts = cases[0].likeness, [c for c in review(record) if c.hold.answer]
+    is_open = not {case.id for case in cases}.isdisjoint(case.id for case in texts)
+    return [case for case in texts if is_open and case.likeness == wanted]
 
 
 def _ownerless(record: Record) -> list[Case]:
@@ -135,6 +157,8 @@ def _choices(record: Record, student: Student, hold: Hold) -> Iterator[Choice]:
         yield from (Choice("latest", "Mark it against the latest paper"), _REFUSE)
     elif hold.kind in paper_queue.CHOICES:
         yield from map(Choice._make, paper_queue.CHOICES[hold.kind])
+    elif hold.kind == "text":
+        yield from (*map(Choice._make, rubrics.choices(record, hold)), _POINTS)
     elif hold.kind == "error":
         yield _POINTS
     elif hold.kind == "appeal":
@@ -157,12 +181,14 @@ def decide(record: Record, cases: Sequence[Case], choice: str, reason: str = "")
         new_keys.accept_keys(record, reason or "Today's solvers are right.")
         finish_files(record)
         return []
+    if cases and cases[0].hold.kind == "text":
+        cases = _with_same_text(record, cases)
     decisions: list[Decision] = []
     with record.writing():
         for case in [case for case in cases if _is_open(record, case)]:
             # A reply goes to the student, so it must be staff's own words.
             usual = next(c.meaning for c in case.choices if c.name == name)
-            why = reason.strip() or ("" if case.hold.kind == "appeal" else usual)
+            why = reason.strip() or ("" if case.hold.kind in ("appeal", "text") else usual)
             decisions += _settle(record, case, name, value, why)
     if not decisions:
         raise InputError("That has been decided already.")
@@ -184,6 +210,9 @@ def _settle(record: Record, case: Case, name: str, value: str, reason: str) -> l
     if student and hold.kind == "appeal":
         points = _number(value) if value else None
         return appeals.reply(record, student, hold.submission or 0, reason, points)
+    if student and hold.kind == "text":
+        mark = rubrics.ruling(record, student.id, hold, name, value)
+        return [decided(record, mark, f"{mark.reason} {reason}")]
     if student and name == "points":
         return override(record, student, hold.label, _number(value), reason)
     if student and hold.kind == "rival":

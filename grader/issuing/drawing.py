@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.exercise.givens import is_complete
 from grader.exercise.model import Variant
+from grader.exercise.plain import is_plain
 from grader.exercise.variants import make_variant
 from grader.store.record import Record
 
@@ -28,7 +29,8 @@ def draw_variants(record: Record, student: str) -> list[Variant]:
 def draw_again(record: Record, student: str, kept: Container[int] = ()) -> list[Variant]:
     """The same exercises as on the student's earlier papers, with other keys outside `kept`.
 
-    A question that the quiz pins whole has only one key, so its givens are drawn instead.
+    A question that the quiz pins whole has only one key, so its givens are drawn instead. A
+    plain question has no others: it is asked again, with its options in another order.
     """
     latest = record.papers.of(student).number
     earlier = [record.papers.variants(student, number + 1) for number in range(latest)]
@@ -47,7 +49,7 @@ def draw_again(record: Record, student: str, kept: Container[int] = ()) -> list[
                 fresh = variant
                 break
             # Some questions have few answers, such as yes or no. Other givens must then do.
-            if variant.givens not in [old.givens for old in seen]:
+            if is_plain(exercise.id) or variant.givens not in [old.givens for old in seen]:
                 fresh = variant
         if fresh is None:
             reason = f"{exercise.id} has no variant that {student} has not had."

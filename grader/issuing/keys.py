@@ -9,6 +9,7 @@ from grader.answers.answer_file import part_label
 from grader.errors import InputError
 from grader.exercise.mistakes import slipped_steps
 from grader.exercise.model import Exercise, Part, Variant
+from grader.exercise.plain import is_plain
 from grader.exercise.replay import Replay
 from grader.exercise.variants import Request, blamed_on, solved_parts
 from grader.exercise.work import Step
@@ -33,10 +34,11 @@ def contradiction(own: OwnFiles, student: str, variants: Sequence[Variant]) -> s
         for index, step in stale_parts(own.exercise(variant.exercise), variant).items():
             part = variant.parts[index]
             today = step.kind.write(step.entries) if step else "nothing"
+            source = "the quiz file" if is_plain(variant.exercise) else "today's solver"
             return (
                 f"The key of {part_label(number, index)} ({variant.exercise}) for {student} was "
-                f"issued as {part.answer[:200]}, but today's solver gives {today[:200]}. If the "
-                "solver is now right, run grade with --accept-keys, which lists every score that "
+                f"issued as {part.answer[:200]}, but {source} gives {today[:200]}. If that "
+                "is now right, run grade with --accept-keys, which lists every score that "
                 "changes. Otherwise restore the earlier version."
             )
     return ""
@@ -82,4 +84,6 @@ def rekeyed(exercise: Exercise[Any], variant: Variant) -> Variant:
             f"{exercise.id} now asks for other steps than the issued sheets do. Restore its "
             "steps, or issue a new quiz."
         )
+    if getattr(variant.parts[0].kind, "wordings", ()):  # earlier ones stay answers
+        parts = (structs.replace(parts[0], kind=variant.parts[0].kind),)
     return structs.replace(variant, parts=parts, derivatives=replay.derivatives)

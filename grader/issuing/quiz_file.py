@@ -13,8 +13,10 @@ from grader.answers.unreadable import Unreadable
 from grader.errors import InputError, suggest
 from grader.exercise.bank import exercise_ids, load_exercise
 from grader.exercise.conventions import resolve_conventions
-from grader.exercise.model import Variant
+from grader.exercise.model import Exercise, Variant
+from grader.exercise.plain import PlainExercise, plain_exercise
 from grader.exercise.variants import make_variant
+from grader.issuing.plain_questions import check_wording, take_plain
 from grader.issuing.toml_file import TomlFile
 from grader.model.course import Course
 from grader.model.quiz import Question, Quiz, offset_name
@@ -35,6 +37,7 @@ class QuizFile(TomlFile):
         for index, sitting in enumerate(self.values.get("sitting") or ()):
             if isinstance(sitting, dict):
                 self._read_times(sitting, "sitting", index)
+        self.plain = take_plain(self)
         self.quiz = self.convert(_merged(course.defaults if course else {}, self.values), Quiz)
         self._check_heading()
         self._check_due()
@@ -62,19 +65,27 @@ class QuizFile(TomlFile):
         """Draws each, so that nothing is written for a question that cannot be issued."""
         for index, entry in enumerate(self.quiz.question):
             for name in entry.names:
-                self._trial(index, name, "trial")
+                self.trial(index, name, "trial")
         for label in filter(read_label, self.quiz.policy.drop):
             self._check_one_step(label)
 
-    def _trial(self, index: int, name: str, seed: str) -> Variant:
+    def exercise(self, name: str) -> Exercise[Any]:
+        if name in self.plain:
+            return plain_exercise(name, self.plain[name], self.path.parent)
+        if name not in exercise_ids() and (self.path.parent / f"{name}.py").is_file():
+            raise InputError(f"There is no exercise {name}; did you mean {name}.py?")
+        return load_exercise(name, self.path.parent)
+
+    def trial(self, index: int, name: str, seed: str) -> Variant:
         entry, place = self.quiz.question[index], ("question", index)
         with self.at(*place, "pool" if entry.pool else "exercise"):
-            if name not in exercise_ids() and (self.path.parent / f"{name}.py").is_file():
-                raise InputError(f"There is no exercise {name}; did you mean {name}.py?")
-            exercise = load_exercise(name, self.path.parent)
+            exercise = self.exercise(name)
         with self.at(*place, "givens" if entry.givens else "decimals"):
             variant = make_variant(exercise, seed, self.quiz.request(entry))
             _check_answerable(variant)
+        if isinstance(exercise, PlainExercise):
+            with self.at(*place):
+                check_wording(exercise, variant)
         return variant
 
     def _check_one_step(self, label: str) -> None:
@@ -85,7 +96,7 @@ class QuizFile(TomlFile):
         steps = {
             part.step
             for seed in range(_DROP_TRIALS)
-            for position, part in enumerate(self._trial(index, entry.names[0], str(seed)).parts)
+            for position, part in enumerate(self.trial(index, entry.names[0], str(seed)).parts)
             if part_label(number - 1, position) == label
         }
         if len(entry.names) > 1 or len(steps) > 1:
@@ -137,7 +148,9 @@ class QuizFile(TomlFile):
         place = ("question", index)
         if bool(entry.exercise) == bool(entry.pool):
             example = 'exercise = "conv.1d" or pool = ["conv.1d", "pool.1d"]'
-            raise self.error(f"A question needs either {example}, and not both.", place)
+            raise self.error(
+                f"A question needs either {example}, and not both. Or type its own text.", place
+            )
         if len(set(entry.pool)) < len(entry.pool):
             raise self.error("The pool names an exercise twice. Use repeat.", [*place, "pool"])
         if entry.pick > len(entry.names):

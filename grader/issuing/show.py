@@ -56,4 +56,6 @@ def _describe(record: Record, student: Student) -> dict[str, Any]:
 
 
 def _options(kind: Kind) -> dict[str, list[str]]:
-    return {"options": list(kind.captions)} if isinstance(kind, Choice | Choices) else {}
+    if not isinstance(kind, Choice | Choices):
+        return {}
+    return {"options": list(kind.wordings[0] if kind.wordings else kind.captions)}

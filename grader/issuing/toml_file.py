@@ -74,13 +74,14 @@ class TomlFile:
             message = f"{reason} in: {line[:80]}\n{_syntax_remedy(reason, line)}"
             raise InputError(message, self.path, number) from None
 
-    def convert(self, values: dict[str, Any], model: type[T]) -> T:
+    def convert(self, values: dict[str, Any], model: type[T], within: Place = ()) -> T:
+        """`within` is where `values` stand in the file."""
         try:
             return msgspec.convert(values, model)
         except msgspec.ValidationError as error:
             problem, _, path = str(error).partition(" - at `$")
         place: list[str | int] = [int(x) if x.isdigit() else x for x in re.findall(r"\w+", path)]
-        kind = _type_at(model, place)
+        kind, place = _type_at(model, place), [*within, *place]
         if isinstance(kind, inspect.StructType) and "unknown field" in problem:
             name, known = problem.split("`", 1)[1][:-1], [field.name for field in kind.fields]
             remedy = suggest(name, known)

@@ -6,7 +6,9 @@ from msgspec import Meta, Struct
 
 from grader.answers.kinds import Entries
 
-Status = Literal["correct", "carried", "mistake", "wrong", "unreadable", "blank", "error"]
+Status = Literal[
+    "correct", "carried", "mistake", "wrong", "unreadable", "blank", "unmarked", "error"
+]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 

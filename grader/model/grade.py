@@ -13,7 +13,7 @@ Status = Literal["graded", "held", "unreadable", "missing", "excused"]
 Phase = Literal["coming", "ready", "open", "done", "over"]
 HoldKind = Literal[
     "rival", "late", "time", "seen", "paper", "error", "key", "owner", "appeal",
-    "box", "page", "identity",
+    "box", "page", "identity", "text",
 ]  # fmt: skip
 
 
@@ -47,8 +47,8 @@ class PartGrade(Struct, array_like=True):
 
     @property
     def needs_marking(self) -> bool:
-        """The grader failed here, and nobody has stepped in yet."""
-        return self.mark.status == "error" and not self.override and not self.dropped
+        """It is a text, or the grader failed here, and nobody has stepped in yet."""
+        return self.mark.status in ("unmarked", "error") and not self.override and not self.dropped
 
     @property
     def falls_short(self) -> bool:
@@ -73,8 +73,9 @@ class Hold(Struct):
     submission: int | None = None
     label: str = ""
     rivals: list[Rival] = []
-    # The earlier paper that the submission fits.
+    # The earlier paper that the submission fits, or the one that a text to be marked is on.
     paper: int | None = None
+    answer: str = ""
 
 
 class Standing(Struct):

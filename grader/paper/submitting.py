@@ -6,6 +6,7 @@ Whenever either changes, every box is weighed again, and a new submission replac
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+from grader.answers.kinds import Text
 from grader.exercise.model import Variant
 from grader.issuing.handouts import outdate
 from grader.model.events import (
@@ -22,6 +23,7 @@ from grader.model.printed import UNREAD, Box, Sight, Verdict
 from grader.paper import identity
 from grader.paper.boxes import answer_from
 from grader.paper.settling import settle_question
+from grader.paper.texts import stand_in
 from grader.store.attachments import Printing, Scan, State
 from grader.store.papers import Outdated
 from grader.store.record import Record
@@ -71,6 +73,10 @@ def update(record: Record, name: str, rivals_too: bool = True) -> State:
     seen: dict[str, Sight | Verdict] = {
         box.id: sights.get(box.id) or Verdict(UNREAD, ABSENT) for box in printing.layout.boxes
     }
+    for entry in labelled_parts(record.quiz, variants):
+        sight = sights.get(f"{entry.label}.0")
+        if isinstance(entry.part.kind, Text) and sight and sight.text:
+            seen[f"{entry.label}.0"] = Verdict(stand_in(name))
     for decision in _decided(record, name, state, Transcription):
         for box, text in decision.boxes.items():
             if not (decision.unseen and box in sights):

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from grader.answers.kinds import Choice, Choices, Entries, Formulas, Interval, Numeric, Policy
+from grader.answers.kinds import Choice, Choices, Entries, Formulas, Interval, Numeric, Policy, Text
 from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.replay import Replay
 from grader.issuing.keys import check_keys
@@ -109,6 +109,8 @@ def _obstacle(part: Part) -> str:
         return "it has many right answers, which have to be tried out"
     if isinstance(part.kind, Formulas):
         return "the platform cannot tell whether two formulas are equal"
+    if isinstance(part.kind, Text):
+        return "a text is marked by staff: add it there as an essay question"
     if isinstance(part.kind, Interval):
         return "the platform cannot compare intervals"
     if isinstance(part.kind, Numeric) and part.kind.or_none:

@@ -30,7 +30,9 @@ def grade_of(student: Student, history: History, marker: Marker, now: datetime) 
     grade.notes = [
         f"{s.source}: {note}" for s in handed_in for note in (s.problem, *s.notes) if note
     ]
-    if len({s.attempt.submissions for s in possible}) == 1 or (possible and not held):
+    if len({s.attempt.submissions for s in possible}) == 1 or (
+        possible and all(h.kind == "text" for h in held)
+    ):
         _count(grade, history, possible[0])
     grade.max_score = marker.full_marks(grade.paper)
     # Until a scanned paper is read, no other doubt about its answers can be judged.
@@ -89,6 +91,7 @@ def _faults(possible: list[Scored], marker: Marker) -> list[Hold]:
     return [
         Hold("error", f"{label} ({part.exercise}): {part.mark.feedback}", label=label)
         for label, part in failed.items()
+        if part.mark.status == "error"
     ]
 
 

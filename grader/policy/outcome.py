@@ -46,12 +46,15 @@ def outcome_of(history: History, entries: list[Entry], marker: Marker) -> Outcom
     ways = list(islice(_ways(entries, options), _MAX_WAYS + 1))
     counted: dict[Pieces, Scored] = {}
     scores: defaultdict[Choice, set[float]] = defaultdict(set)
+    unmarked: list[Scored] = []
     for choice, order in ways:
         rivals = contenders(history, attempts_in(order))
         best = max(rivals, key=lambda pieces: score(pieces).score, default=None)
         scores[choice].add(score(best).score if best else 0.0)
         if best:
             counted[best] = score(best)
+            # Once its texts are marked, another attempt may turn out to be the best.
+            unmarked += [s for s in map(score, rivals) if s.at_most > score(best).score + 1e-6]
 
     too_many, held = len(ways) > _MAX_WAYS, []
     for index, (_, doubts) in enumerate(options):
@@ -60,7 +63,17 @@ def outcome_of(history: History, entries: list[Entry], marker: Marker) -> Outcom
     if any(len(found) > 1 for found in scores.values()) or (too_many and not held):
         alone = [score((Piece(e, _first(o)),)) for e, o in zip(entries, options, strict=True)]
         held.append(_rivalry(alone if too_many else list(counted.values())))
-    return Outcome(list(counted.values()), held)
+    return Outcome(list(counted.values()), held + _texts(unmarked))
+
+
+def _texts(unmarked: list[Scored]) -> list[Hold]:
+    """One text of a part at a time, the latest first, since its mark may settle the matter."""
+    texts = {part.label: (part, s.attempt.paper) for s in unmarked for part in s.texts}
+    return [
+        Hold("text", f"{label} says: {part.typed}", label=label, paper=paper, answer=part.typed)
+        for label, (part, paper) in texts.items()
+        if part.points
+    ]
 
 
 def _selected(history: History, entries: list[Entry]) -> list[Entry]:

@@ -3,7 +3,10 @@
 import math
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.answers.answer_file import question_of
+from grader.marking.marks import Mark
 from grader.model.events import FullCredit, Override, Submission
 from grader.model.grade import Attempt, PartGrade
 from grader.model.rules import is_named
@@ -19,6 +22,15 @@ class Scored(NamedTuple):
     score: float
     penalty: float
     overrides: list[Override]
+
+    @property
+    def texts(self) -> list[PartGrade]:
+        """Those that staff have yet to mark."""
+        return [p for p in self.parts if p.needs_marking and p.mark.status == "unmarked"]
+
+    @property
+    def at_most(self) -> float:
+        return self.score + sum(part.points for part in self.texts) * (1 - self.attempt.penalty)
 
 
 def scored(history: History, attempt: Attempt, marker: Marker) -> Scored:
@@ -40,12 +52,20 @@ def scored(history: History, attempt: Attempt, marker: Marker) -> Scored:
             continue
         # A part's mark rests on its own answer and the earlier ones of its question.
         basis = [p.label for p in parts[: index + 1] if question_of(p.label) == question]
-        for override in reversed(overrides):
-            if override.label == part.label and _judged(history, override, attempt, basis, marker):
+        is_text = part.mark.status == "unmarked"
+        for override in reversed([o for o in overrides if o.label == part.label]):
+            # A text answers the same question on every paper.
+            given = (
+                replace(override, paper=attempt.paper) if is_text and override.judged else override
+            )
+            if _judged(history, given, attempt, basis, marker):
                 part.score = min(override.scaled_to(part.points), part.points)
                 part.override = override.reason
                 applied.append(override)
                 break
+    for part in parts:
+        if part.mark.status == "unmarked" and part.override:
+            part.mark = Mark("wrong" if part.falls_short else "correct")
     earned = min(round(math.fsum(part.score for part in parts), 6), most)
     penalty = round(earned * attempt.penalty, 6)
     return Scored(attempt, parts, round(earned - penalty, 6), penalty, applied)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.answers.kinds import Choice, Choices, Formulas, Kind, Numeric, Policy
+from grader.answers.kinds import Choice, Choices, Formulas, Kind, Numeric, Policy, Text
 from grader.answers.wants import describe
 
 # Beyond these a grid would not fit the page, so the answer gets one large box.
@@ -53,6 +53,8 @@ def field_for(kind: Kind) -> Field:
         if kind.size is None:
             return Field("line", wide=True)
         return Field("formulas", (tuple(f"formula {n + 1}" for n in range(kind.size)),), wide=True)
+    if isinstance(kind, Text):
+        return Field("area")
     if not isinstance(kind, Numeric) or not kind.shape:
         return Field("line")
     size, width = math.prod(kind.shape), kind.shape[-1]

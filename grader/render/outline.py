@@ -25,6 +25,7 @@ _VERDICTS = {
     "wrong": "Not correct",
     "unreadable": "Could not be read",
     "blank": "No answer",
+    "unmarked": "To be marked by staff",
     "error": "Could not be marked: ask your instructor",
 }
 _STEM_PIXELS = 750

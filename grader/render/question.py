@@ -16,10 +16,12 @@ from grader.answers.answer_file import part_label
 from grader.errors import ExerciseError
 from grader.exercise.givens import numbers_in
 from grader.exercise.model import Exercise, Part, Variant
+from grader.exercise.plain import PlainExercise
 from grader.exercise.replay import Replay
 from grader.exercise.variants import blamed_on
 from grader.figures.canvas import Figure
 from grader.render import typeset
+from grader.render.plain import plain_wording
 
 _MARKER = re.compile(r"^@(part|solution|hint)\b[ \t]*(\S*)[ \t]*$", re.MULTILINE)
 _RULE = re.compile(r"<rule>((?:(?!<rule>|^@).)*?)</rule>", re.DOTALL | re.MULTILINE)
@@ -54,6 +56,10 @@ _figures: ContextVar[list[Figure]] = ContextVar("figures")
 
 def write_question(exercise: Exercise[Any], variant: Variant) -> QuestionText:
     question = QuestionText(exercise.title, exercise.id)
+    if isinstance(exercise, PlainExercise):
+        prompt, solution = plain_wording(exercise, variant, question.figures)
+        question.parts = [PartText(variant.parts[0], "a", prompt, solution=solution)]
+        return question
     with blamed_on(exercise):
         replay = Replay.of(exercise, variant)
         work = replay.run()

@@ -7,6 +7,7 @@ import msgspec
 
 from grader.exercise.givens import is_complete
 from grader.exercise.model import Variant
+from grader.exercise.plain import is_plain
 from grader.issuing.papers import paper_of
 from grader.model.events import Accommodation, Disclosure, Event, Extension, ExtraTime, Start
 from grader.model.grade import Grade
@@ -97,11 +98,16 @@ class Keys:
         if record.history(None).of(Disclosure):
             return False
         return any(
-            is_complete(record.own.exercise(variant.exercise).givens, entry.givens)
+            (
+                is_plain(variant.exercise)
+                or is_complete(record.own.exercise(variant.exercise).givens, entry.givens)
+            )
             and _print(variant) not in self.in_use
             for entry, variant in zip(record.quiz.slots, record.papers.sample(), strict=True)
         )
 
 
 def _print(variant: Variant) -> bytes:
-    return msgspec.json.encode([variant.exercise, variant.givens], order="sorted")
+    """A plain question's key is the same in whatever order its options stand."""
+    givens = {} if is_plain(variant.exercise) else variant.givens
+    return msgspec.json.encode([variant.exercise, givens], order="sorted")

@@ -108,7 +108,7 @@ def _copy_settings(record: Record, settings: dict[str, str]) -> None:
     depth = max((Path(name).parts.count("..") for name in record.quiz.own_files), default=0)
     copy = record.folder.joinpath(layout.PRIVATE, "course", *["_"] * depth)
     for source in (copy, record.quiz_file.parent):
-        if own := OwnFiles.read(record.db, record.quiz, source):
+        if own := OwnFiles.read(record.db, source, record.quiz.own_files, {}):
             record.store_own(own)
             break
 

@@ -1,4 +1,4 @@
-"""The instructor's exercises and page frames, stored by the hash of their content.
+"""The instructor's exercises, plain questions and page frames, stored by the hash of their content.
 
 Marking runs the stored version, so a half-made edit or a moved folder changes no grade.
 """
@@ -6,7 +6,7 @@ Marking runs the stored version, so a half-made edit or a moved folder changes n
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -17,9 +17,9 @@ import msgspec
 
 from grader.exercise.bank import is_own, load_exercise
 from grader.exercise.model import Exercise
+from grader.exercise.plain import Plain, is_plain, plain_exercise
 from grader.exercise.sources import files_used
 from grader.files.writing import write_files
-from grader.model.quiz import Quiz
 from grader.store import layout
 from grader.store.database import Database
 
@@ -34,15 +34,20 @@ class OwnFiles:
         self._contents: Mapping[str, bytes] = {}
 
     @classmethod
-    def read(cls, db: Database, quiz: Quiz, source: Path) -> Self | None:
-        """The version that lies in `source` now, unless some of it is absent."""
-        if not all((source / name).exists() for name in quiz.own_files):
+    def read(
+        cls, db: Database, source: Path, names: Sequence[str], typed: Mapping[str, bytes]
+    ) -> Self | None:
+        """The version that lies in `source` now, unless some of it is absent.
+
+        `typed` are files made of what the quiz file itself holds.
+        """
+        if not all((source / name).exists() for name in names):
             return None
         contents = {
             Path(os.path.relpath(path, source)).as_posix(): path.read_bytes()
-            for name in quiz.own_files
+            for name in names
             for path in _files_of(source / name, db.folder)
-        }
+        } | {**typed}
         found = cls(db, {name: digest_of(data) for name, data in contents.items()})
         found._contents = contents
         return found
@@ -55,7 +60,9 @@ class OwnFiles:
         return sorted({name for name, _ in self.digests.items() ^ other.digests.items()})
 
     def exercise(self, name: str) -> Exercise[Any]:
-        """Ours by its ID, or the instructor's by its path."""
+        """Ours by its ID, or the instructor's by its path or its place in the quiz file."""
+        if is_plain(name):
+            return _stored_plain(name, self.folder)
         return load_exercise(name, self.folder) if is_own(name) else load_exercise(name)
 
     @cached_property
@@ -90,6 +97,12 @@ def _files_of(path: Path, issued: Path) -> Iterator[Path]:
     for file in filter(Path.is_file, path.rglob("*")):
         if not (outside and file.resolve().is_relative_to(issued.resolve())):
             yield file
+
+
+@cache
+def _stored_plain(name: str, folder: Path) -> Exercise[Any]:
+    plain = msgspec.json.decode((folder / f"{name}.json").read_bytes(), type=Plain)
+    return plain_exercise(name, plain, folder)
 
 
 @cache

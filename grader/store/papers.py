@@ -88,8 +88,11 @@ class Papers:
         """Stores other keys for the same questions, and keeps the earlier ones."""
         keep = "INSERT INTO earlier_keys SELECT ?, id, variants FROM papers WHERE id = ?"
         self._db.run(keep, decision, paper.id)
-        self._db.run("UPDATE papers SET variants = ? WHERE id = ?", paper.data, paper.id)
+        self.replace(paper)
         self.outdate(paper.student, Outdated.SOLUTION)
+
+    def replace(self, paper: StoredPaper) -> None:
+        self._db.run("UPDATE papers SET variants = ? WHERE id = ?", paper.data, paper.id)
 
     def before(self, decision: int) -> list[StoredPaper]:
         """The papers as they were before a decision changed their keys."""

@@ -1,5 +1,6 @@
 """The course's review queue: held work and regrade requests, a student at a time or all alike."""
 
+from base64 import b64encode
 from collections import defaultdict
 from typing import Any
 
@@ -13,6 +14,7 @@ from grader.grading.history import history
 from grader.grading.review import Case, cases_of, decide, review, shared_choices
 from grader.model.events import Submission
 from grader.model.grade import Grade
+from grader.paper.texts import pictures
 from grader.render.outline import QuestionView
 from grader.web.access import rules
 from grader.web.staff import powers
@@ -69,6 +71,7 @@ def case(problem: str = "") -> str:
         grade=grade,
         cases=cases,
         holder=holder,
+        handwriting=_handwriting,
         comparison=_comparison(grade, cases) if grade else None,
         questions=_questions(grade, cases) if grade else [],
         stray=record.ledger.get(item.submission) if item.submission and cases else None,
@@ -140,6 +143,14 @@ def _item() -> tuple[Waiting, Grade | None, list[Case]]:
         return Waiting(record.quiz.id, "", number, ()), None, cases
     grade = grade_student(record, student_asked_for())
     return Waiting(record.quiz.id, grade.student.id, None, ()), grade, cases_of(record, grade)
+
+
+def _handwriting(case: Case) -> list[str]:
+    """The pictures of a text on paper, in base 64."""
+    if not (case.student and case.hold.answer):
+        return []
+    found = pictures(g.record, case.student.id, case.hold.label, case.hold.answer)
+    return [b64encode(picture).decode() for picture in found]
 
 
 def _comparison(grade: Grade, cases: list[Case]) -> Comparison | None:

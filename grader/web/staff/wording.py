@@ -41,6 +41,7 @@ KINDS = {
     "box": "Handwriting to confirm",
     "page": "A page that was not scanned",
     "identity": "A paper whose writer is not known",
+    "text": "A text to mark by its rubric",
 }
 VERDICTS = {
     "correct": "Correct",
