@@ -51,7 +51,8 @@ def draw_example(rng: Draw, sizes: Sequence[int], activations: list[Activation])
         active = [a for a in below if a]
         rng.require(len(set(active)) == len(active), "twin units would hide a mixed-up index")
     if activations[-1] == "linear":
-        y = [round(a) + rng.number(-2, 2, zero=False) for a in below]
+        miss = 2 if smooth else 5
+        y = [round(a) + rng.number(-miss, miss, zero=False) for a in below]
     else:
         # The class that the network likes least, so that there is an error to send back.
         y = [float(a == min(below) and (len(below) > 1 or a < 0.5)) for a in below]

@@ -3,6 +3,7 @@
 The links are few and recur in every variant, so each is differentiated only once.
 """
 
+import re
 from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple
 
@@ -63,7 +64,9 @@ def _is_connected(rows: list[list[int]]) -> bool:
 
 def draw(rng: Draw) -> Wiring:
     sizes = rng.by_difficulty(
-        (2, 2, 1), rng.pick(((2, 2, 2), (3, 2, 2), (2, 3, 2))), (2, 2, 2, rng.integer(1, 2))
+        (2, rng.integer(2, 3), 1),
+        rng.pick(((2, 2, 2), (3, 2, 2), (2, 3, 2))),
+        (2, 2, 2, rng.integer(1, 2)),
     )
     links = []
     for before, size in pairwise(sizes):
@@ -134,6 +137,12 @@ def _times(*factors: str) -> str:
     return "*".join(factor for factor in factors if factor != "(1)")
 
 
+def _renamed(formula: str, old: Unit, new: Unit) -> str:
+    """A formula about one unit, as it would be written for another."""
+    names = {old.name: new.name, old.total: new.total, old.target: new.target or old.target}
+    return re.sub(r"[a-z]+\d*", lambda name: names.get(name[0], name[0]), formula)
+
+
 def solve(given: Wiring, work: Work) -> None:
     inputs, layers = layers_of(given)
     units = [unit for layer in layers for unit in layer]
@@ -152,7 +161,7 @@ def solve(given: Wiring, work: Work) -> None:
     asked = next((owners[f"w{n}"] for n in given.marked if owners[f"w{n}"].target), layers[-1][0])
     deltas: dict[str, str] = {}
     feeds: dict[str, list[tuple[str, Unit]]] = {}
-    for unit in reversed(units):
+    for unit in [asked, *(unit for unit in reversed(units) if unit is not asked)]:
         if unit.target:
             pull = ("-" if work.slips("sign") else "") + pulls[unit.name]
         else:
@@ -166,7 +175,14 @@ def solve(given: Wiring, work: Work) -> None:
         dropped = work.slips("slope-dropped" if unit.target else "hidden-slope-dropped")
         deltas[unit.name] = pull if dropped else _times(pull, slopes[unit.name])
         if unit is asked:
-            deltas[unit.name] = work.formula("delta", deltas[unit.name], variables, where=where)
+            right = deltas[unit.name]
+            deltas[unit.name] = work.formula("delta", right, variables, where=where, weight=0.5)
+            everywhere = work.repeats("units with the same activation")
+            at_outputs = work.repeats("outputs") or everywhere
+        elif unit.target and at_outputs:
+            deltas[unit.name] = _renamed(deltas[asked.name], asked, unit)
+        elif unit.activation == asked.activation and everywhere:
+            deltas[unit.name] += _renamed(f"*{deltas[asked.name]}/({right})", asked, unit)
 
     for part, n in enumerate(given.marked, 1):
         unit = owners[f"w{n}"]

@@ -59,7 +59,7 @@ def solve(given: Stack, work: Work) -> None:
         # The first layer's field is just its window.
         if index or len(given.layers) == 1:
             field = work.count(f"field{index + 1}", field)
-        jump *= layer.move
+        jump = work.rounded(jump * layer.move)
     work.show(trace=trace)
     added = sum(layer.move for layer in given.layers)
     work.count("jump", added if work.slips("strides-added") else jump, weight=0.25)

@@ -65,6 +65,7 @@ def solve(given: Run, work: Work) -> None:
     states = [{"point": point, "mean": mean, "square": square}]
     for time in range(1, given.steps + 1):
         slope = gradient(given.hessian, given.linear or [0] * size, given.start if stale else point)
+        slope = work.rounded(slope)
         work.require(all(slope), "a slope at every step")
         state = {"slope": slope}
         if adam:

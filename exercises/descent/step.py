@@ -29,7 +29,7 @@ def draw(rng: Draw) -> Descent:
     if rng.difficulty == "hard":
         product = polynomial([(1, rng.pick(("x y", "x^2 - y", "x - y^2"))), (cross, "")])
         function = polynomial([(1, f"({product})^2"), (a, rng.pick(("x^2", "y^2")))])
-        return Descent(function, rng.vector(2, -2, 2, zero=False), 0.1, 2)
+        return Descent(function, start, 0.1, 2)
     cross *= rng.difficulty == "medium"
     rng.require(cross**2 < 4 * a * b, "a minimum")
     function = quadratic([[2 * a, cross], [cross, 2 * b]], linear)

@@ -33,7 +33,7 @@ def draw(rng: Draw) -> Bowl:
 
 
 def solve(given: Bowl, work: Work) -> None:
-    least, most = curvatures(given.hessian)
+    least, most = work.rounded(curvatures(given.hessian))
     diagonal = [row[index] for index, row in enumerate(given.hessian)]
     coupled = any(any(row[:index]) for index, row in enumerate(given.hessian))
     work.show(least=least, most=most, coupled=coupled)

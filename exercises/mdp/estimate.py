@@ -87,13 +87,13 @@ def returns_by_state(given: Episodes, work: Work) -> dict[str, list[float]]:
 def solve(given: Episodes, work: Work) -> None:
     tries = [move for move in given.moves if move[:2] == given.asked]
     visits = sum(move[0] == given.asked[0] for move in given.moves)
-    count = visits if work.slips("state-visits") else len(tries)
+    count = work.rounded(visits if work.slips("state-visits") else len(tries))
     arrivals = Counter(move[3] for move in tries)
     rewards = [move[2] for move in tries]
     work.require(visits > len(tries) > 2, "another action tried in the same state")
     work.require(len(arrivals) > 1, "more than one outcome")
     work.require(abs(sum(rewards)) not in (0, len(tries)), "a mean reward that is no guess")
-    work.table("p", [arrivals[state] / count for state in given.states], given.states)
+    work.table("p", [arrivals[state] / count for state in given.states], given.states, weight=0.5)
     work.step("r", sum(rewards) / count)
     samples = returns_by_state(given, work)
     means = [sum(returns) / len(returns) for returns in samples.values()]

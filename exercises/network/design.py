@@ -18,10 +18,13 @@ from .designs import cell_points, cover, edge_units, exact, flat_names, layers
 
 _MOST_UNITS = 8
 _TWO_INPUTS = ("{0} xor {1}", "({0} and {1}) or (not {0} and not {1})")
-_THREE_INPUTS = (
+_TWO_UNITS = (
     "({0} and {1}) or (not {0} and {2})",
     "({0} xor {1}) and {2}",
     "{0} and ({1} xor {2})",
+)
+_THREE_INPUTS = (
+    *_TWO_UNITS,
     "({0} and {1} and {2}) or (not {0} and not {1})",
     "({0} and {1}) or (not {0} and not {1} and {2})",
 )
@@ -46,8 +49,11 @@ class Task(Givens):
 
 
 def draw(rng: Draw) -> Task:
-    if rng.difficulty == "easy":
+    # Two inputs give only two such functions, so a classmate's network would often do.
+    if rng.difficulty == "easy" and rng.chance(0.16):
         return Task(draw_rule(rng, rng.pick(_TWO_INPUTS), 2, 0))
+    if rng.difficulty == "easy":
+        return Task(draw_rule(rng, rng.pick(_TWO_UNITS), 3, rng.integer(0, 2)))
     if rng.difficulty == "medium":
         return Task(draw_rule(rng, rng.pick(_THREE_INPUTS), 3, rng.integer(0, 2)))
     (x0, y0), (x1, y1), (x2, y2) = corners = draw_points(rng, 3, 4)

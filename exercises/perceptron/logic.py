@@ -51,7 +51,7 @@ class Decision(Givens):
 
 def draw(rng: Draw) -> Decision:
     form = rng.pick(rng.by_difficulty(_ONE_LEVEL, _TWO_LEVELS, _FOUR_INPUTS))
-    negated = rng.pick(rng.by_difficulty((0, 1, 1), (0, 1, 1, 1, 2, 2), (1, 2)))
+    negated = rng.pick(rng.by_difficulty((0, 1, 1, 2), (0, 1, 1, 1, 2, 2), (1, 2)))
     return Decision(draw_rule(rng, form, form.count("{}"), negated))
 
 

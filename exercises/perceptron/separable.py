@@ -60,8 +60,8 @@ def _draw_labels(rng: Draw, rows: Sequence[Row], separable: bool) -> tuple[int, 
 
 
 def draw(rng: Draw) -> Functions:
-    count = rng.by_difficulty(4, 4, 3)
-    possible = rng.integer(*rng.by_difficulty((2, 3), (1, 3), (1, 2)))
+    count = rng.by_difficulty(3, 4, 4)
+    possible = rng.integer(*rng.by_difficulty((1, 2), (1, 3), (1, 2)))
     rows: Sequence[Row]
     if rng.difficulty == "hard" or "inputs" in rng.pinned:
         rows = Functions(pinned_rows(rng, "inputs") or draw_points(rng, 6, 3), []).inputs

@@ -2,18 +2,15 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from itertools import cycle, islice
 from typing import Any
 
 from grader.answers.answer_file import part_label
 from grader.answers.kinds import Entries, Formulas, Numeric
 from grader.answers.numbers import format_number
-from grader.exercise.givens import numbers_in
 from grader.exercise.mistakes import is_finite, list_mistakes
 from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.replay import Replay
 from grader.exercise.work import Rounding
-from grader.marking.guessing import copied_givens
 
 
 def worked_answers(
@@ -27,20 +24,21 @@ def worked_answers(
     steps = replay.run(handed=slipped, from_student=True, rounding=rounding).steps
     reached = {name: step.entries for name, step in steps.items()} | {**slipped}
     return {
-        part.step: _write(part, reached[part.step], variant.decimals)
+        part.step: typed_as(part, reached[part.step], variant.decimals)
         for part in variant.parts
         if part.step in reached and is_finite(reached[part.step])
     }
 
 
-def _write(part: Part, entries: Entries, decimals: int) -> str:
+def typed_as(part: Part, entries: Entries, decimals: int) -> str:
+    """`entries` as a student types them. Where the key is exact, they are cut to `decimals`."""
     kind = part.kind
     if isinstance(kind, Numeric) and kind.decimals is None and not part.judged:
         kind = Numeric(kind.shape, decimals, names=kind.names, table=kind.table)
     return kind.write(entries)
 
 
-def miscalculated(part: Part, rng: random.Random) -> Entries | None:
+def _miscalculated(part: Part, rng: random.Random) -> Entries | None:
     """The key with one entry off, as after a slip of the finger."""
     if part.judged or not isinstance(part.kind, Numeric | Formulas):
         return None
@@ -53,19 +51,6 @@ def miscalculated(part: Part, rng: random.Random) -> Entries | None:
     else:
         value = f"3*({value}) + 1"
     return (*part.key[:index], value, *part.key[index + 1 :])
-
-
-def guessed_answers(variant: Variant) -> dict[str, dict[str, str]]:
-    """Sheets filled in with no work, by the name of the guess. Only numeric parts are filled."""
-    sheets: dict[str, dict[str, str]] = {"zeros": {}, "ones": {}, "givens": {}}
-    numbers = [float(number) for number in numbers_in(variant.givens)] or [0.0]
-    for part in variant.parts:
-        if isinstance(part.kind, Numeric):
-            zeros, ones, _ = part.kind.guesses()
-            copy = next(copied_givens(part, variant), tuple(islice(cycle(numbers), len(zeros))))
-            for sheet, entries in zip(sheets.values(), (zeros, ones, copy), strict=True):
-                sheet[part.step] = part.kind.write(entries)
-    return sheets
 
 
 def simulated_answers(
@@ -85,7 +70,7 @@ def simulated_answers(
             # Classes favour some mistakes over others.
             weights = [0.5**rank for rank in range(len(named))]
             slip = rng.choices(named, weights)[0] if named and rng.random() < 0.75 else None
-            slip = slip or miscalculated(part, rng)
+            slip = slip or _miscalculated(part, rng)
             if slip:
                 typed = worked_answers(replay, variant, {part.step: slip})
             else:

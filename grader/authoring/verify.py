@@ -1,15 +1,18 @@
 """The self-test of an exercise: is it marked as it should be, on many variants?"""
 
 import random
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
 from grader.answers.wants import describe, described
-from grader.authoring.simulate import guessed_answers, miscalculated, worked_answers
+from grader.authoring.adversary import Adversary
+from grader.authoring.recipes import Target
+from grader.authoring.simulate import worked_answers
+from grader.authoring.slipping import UNASKED, Trial, slip_trials
 from grader.authoring.solve import lone_paper
 from grader.errors import InputError
 from grader.exercise.bank import load_exercise
@@ -20,26 +23,28 @@ from grader.exercise.model import Exercise, Variant
 from grader.exercise.replay import Replay
 from grader.exercise.variants import Request, blamed_on, make_variant
 from grader.exercise.work import Rounding
-from grader.marking.guessing import flattens_later_steps
-from grader.marking.marks import Mark
 from grader.marking.question import mark_question
 from grader.render.formats import FORMATS, write_paper
 from grader.render.question import write_question
 
-GUESS_LIMIT = 0.10
 _CLASS_SIZE = 300
 # Rendering is slow next to marking, and varies less from one variant to the next.
 _WRITTEN = 40
 # Fewer variants than this say too little of averages and rare mistakes.
 _ENOUGH = 20
+# Slips in values that are not asked for, on each variant. Over many, each value has its turn.
+_UNASKED_SLIPS = 2
+# The share of the slips at one place that may cost a second part.
+_MAX_CHARGED_TWICE = 0.2
 
 
 @dataclass
 class Verification:
     """Figures are over the first 300 variants; `distinct` and `commonest` at medium difficulty.
 
-    `guesses` holds each effortless sheet's mean score at its best difficulty, and `classmate`
-    that of another variant's key.
+    `guesses` holds the score of the best recipe at each difficulty, under its description, and
+    `classmate` that of another variant's key at its best difficulty. Of `slips` single slips,
+    `charged_twice` cost more than one part and `accused` were told of a named mistake as fact.
     """
 
     exercise: str
@@ -50,21 +55,34 @@ class Verification:
     guesses: dict[str, float] = field(default_factory=dict)
     classmate: float = 0.0
     mistakes: dict[str, int] = field(default_factory=dict)
+    slips: int = 0
+    charged_twice: int = 0
+    accused: int = 0
 
 
 def verify(name: str, variants: int = 50) -> Verification:
     """Tries `variants` variants at each difficulty, under each preset that changes anything."""
     exercise = load_exercise(name)
     result = Verification(name)
+    trials: list[Trial] = []
     for preset, request in _requests(exercise):
-        _try_variants(exercise, preset, request, variants, result)
-    if variants >= _ENOUGH and not result.problems:
+        where = f"--difficulty {request.difficulty} --preset {preset}"
+        if targets := _try_variants(exercise, where, request, variants, result):
+            with blamed_on(exercise):
+                trials += _try_slips(targets)
+                _try_recipes(targets, where, request, result)
+    result.slips = len(trials)
+    result.charged_twice = sum(len(trial.lost) > 1 for trial in trials)
+    result.accused = sum(trial.accused for trial in trials)
+    if variants >= _ENOUGH and result.variants:
+        result.problems += _double_charges(trials)
+    if variants >= _ENOUGH and result.variants == variants * len(list(_requests(exercise))):
         declared = exercise.mistakes.keys() - exercise.other_conventions.keys()
-        for mistake in sorted(declared - result.mistakes.keys()):
-            result.problems.append(f"the mistake {mistake} is never told apart")
-        for guess, score in result.guesses.items():
-            if score >= GUESS_LIMIT + 0.5 / variants**0.5 * (variants < _CLASS_SIZE):
-                result.problems.append(f"a sheet of {guess} scores {score:.0%}")
+        result.problems += [
+            f"the mistake {mistake} is never told apart. Draw givens on which it changes an "
+            "answer, or take it out."
+            for mistake in sorted(declared - result.mistakes.keys())
+        ]
     return result
 
 
@@ -79,12 +97,10 @@ def _requests(exercise: Exercise[Any]) -> Iterator[tuple[str, Request]]:
 
 
 def _try_variants(
-    exercise: Exercise[Any], preset: str, request: Request, count: int, result: Verification
-) -> None:
-    scores: defaultdict[str, float] = defaultdict(float)
-    questions: list[bytes] = []
-    keys: list[dict[str, str]] = []
-    size = min(count, _CLASS_SIZE)
+    exercise: Exercise[Any], where: str, request: Request, count: int, result: Verification
+) -> list[Target]:
+    """The variants for a class, if each is marked and written as it should be."""
+    targets = []
     for seed in range(count):
         try:
             with blamed_on(exercise):
@@ -92,48 +108,65 @@ def _try_variants(
                 variant = msgspec.msgpack.decode(msgspec.msgpack.encode(drawn), type=Variant)
                 replay = Replay.of(exercise, variant)
                 listed = list_mistakes(replay, variant.parts)
-                problem = next(_marking_problems(replay, variant, listed, seed), None)
+                problem = next(_marking_problems(replay, variant, listed), None)
                 if seed < _WRITTEN:
                     problem = problem or _writing_problem(exercise, variant, seed == 0)
         except InputError as error:
             problem = str(error)
         if problem:
-            where = f"--seed {seed} --difficulty {request.difficulty} --preset {preset}"
-            result.problems.append(f"{where}: {problem}")
-            return
+            result.problems.append(f"--seed {seed} {where}: {problem}")
+            return []
         result.variants += 1
         for mistake in dict.fromkeys(name for named in listed.values() for name in named):
             result.mistakes[mistake] = result.mistakes.get(mistake, 0) + 1
-        if seed >= _CLASS_SIZE:
+        if seed < _CLASS_SIZE:
+            targets.append(Target(replay, variant))
+    return targets
+
+
+def _try_slips(targets: Sequence[Target]) -> Iterator[Trial]:
+    for seed, target in enumerate(targets):
+        yield from slip_trials(target.replay, target.variant, random.Random(seed), _UNASKED_SLIPS)
+
+
+def _double_charges(trials: Sequence[Trial]) -> Iterator[str]:
+    made = Counter(trial.place for trial in trials)
+    for place, count in made.items():
+        twice = [trial for trial in trials if trial.place == place and len(trial.lost) > 1]
+        # Three standard errors allow for the luck of the sample.
+        if len(twice) <= _MAX_CHARGED_TWICE * count + 3 * (_MAX_CHARGED_TWICE * count) ** 0.5:
             continue
-        for guess, typed in (guessed_answers(variant) | {"classmate": (keys or [{}])[-1]}).items():
-            scores[guess] += (
-                _score(variant, mark_question(exercise, variant, typed, replay=replay)) / size
-            )
-        questions.append(msgspec.json.encode(variant.givens))
-        keys.append({part.step: part.answer for part in variant.parts})
+        [(again, _)] = Counter(trial.lost[1] for trial in twice).most_common(1)
+        remedy = f"Let {again} use a given that varies, and keep its answer clear of 0 and copies."
+        if place == UNASKED:
+            remedy = "Ask for that value as a step of its own."
+        yield (
+            f"a slip in {place} is charged again in {len(twice)} of {count} trials, most often in "
+            f"{again}. {remedy}"
+        )
 
-    classmate = scores.pop("classmate")
-    for guess, score in scores.items():
-        result.guesses[guess] = max(score, result.guesses.get(guess, 0))
+
+def _try_recipes(
+    targets: Sequence[Target], where: str, request: Request, result: Verification
+) -> None:
     if request.difficulty == "medium" and not result.distinct:
-        result.distinct = len(set(questions)) / size
-        result.commonest = max(Counter(map(str, keys)).values()) / size
-        result.classmate = classmate
+        variants = [target.variant for target in targets]
+        keys = Counter(tuple(part.answer for part in variant.parts) for variant in variants)
+        result.distinct = len({msgspec.json.encode(v.givens) for v in variants}) / len(variants)
+        result.commonest = max(keys.values()) / len(variants)
+    adversary = Adversary(targets)
+    best = adversary.best()
+    result.guesses[f"{where}: {best.recipe}"] = best.score
+    result.classmate = max(result.classmate, adversary.classmate().score)
+    if len(targets) >= _ENOUGH and best.is_over_limit:
+        result.problems.append(f"{where}: {best}")
 
 
-def _score(variant: Variant, marks: list[Mark]) -> float:
-    earned = sum(part.weight * mark.share for part, mark in zip(variant.parts, marks, strict=True))
-    return earned / sum(part.weight for part in variant.parts)
-
-
-def _marking_problems(
-    replay: Replay, variant: Variant, listed: Mistakes, seed: int
-) -> Iterator[str]:
-    def lost(typed: Mapping[str, str], who: str, excused: str = "") -> Iterator[str]:
+def _marking_problems(replay: Replay, variant: Variant, listed: Mistakes) -> Iterator[str]:
+    def lost(typed: Mapping[str, str], who: str) -> Iterator[str]:
         marks = mark_question(replay.exercise, variant, typed, replay=replay)
         for part, mark in zip(variant.parts, marks, strict=True):
-            if part.step != excused and part.step in typed and mark.share < 1:
+            if part.step in typed and mark.share < 1:
                 yield f"{who} loses {part.step}, typing {typed[part.step]}: {mark.feedback}"
 
     key = {part.step: part.answer for part in variant.parts}
@@ -153,15 +186,6 @@ def _marking_problems(
             if mark.mistake != mistake:
                 called = mark.mistake or f"{mark.status} ({mark.feedback})"
                 yield f"the mistake {mistake} at {part.step}, {text}, is called {called}"
-
-    rng = random.Random(seed)
-    part = variant.parts[seed % len(variant.parts)]
-    named = [entries for entries in listed[part.step].values() if len(entries) == len(part.key)]
-    for slip in (miscalculated(part, rng), rng.choice(named) if named else None):
-        # An answer such as 0 forfeits carried marks by design.
-        if slip and len(key) > 1 and not flattens_later_steps(part, slip, variant):
-            typed = worked_answers(replay, variant, {part.step: slip})
-            yield from lost(typed, f"after {part.step} = {typed[part.step]}, a student", part.step)
 
 
 def _writing_problem(exercise: Exercise[Any], variant: Variant, all_formats: bool) -> str | None:

@@ -13,8 +13,8 @@ def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
     """Self-test exercises; by default the whole bank.
 
     At each difficulty and under each preset: the key and a student who rounds score 100%, each
-    mistake is named as itself, one slip costs one step, guessing earns under 10%, and every
-    format renders.
+    mistake is named as itself, one slip costs one step, no recipe that takes no work earns over
+    15%, and every format renders.
 
     \b
     Example:
@@ -28,7 +28,8 @@ def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
     for name in exercises:
         load_exercise(name)
     if not as_json:
-        click.echo(f"{'':28}variants  distinct  commonest  best guess  classmate  mistakes")
+        columns = "variants  distinct  commonest  best recipe  classmate  charged twice  mistakes"
+        click.echo(f"{'':28}{columns}")
     results = []
     with process_pool(min(len(names), cores())) as pool:
         for result in pool.map(partial(verify, variants=variants), names):
@@ -36,8 +37,9 @@ def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
             if not as_json:
                 click.echo(
                     f"{result.exercise:28}{result.variants:8}{result.distinct:10.0%}"
-                    f"{result.commonest:11.0%}{max(result.guesses.values(), default=0):12.1%}"
-                    f"{result.classmate:11.1%}{len(result.mistakes):10}"
+                    f"{result.commonest:11.0%}{max(result.guesses.values(), default=0):13.1%}"
+                    f"{result.classmate:11.1%}{result.charged_twice / (result.slips or 1):15.1%}"
+                    f"{len(result.mistakes):10}"
                 )
                 for problem in result.problems:
                     click.secho(f"  FAILED {problem}", fg="red")

@@ -1,12 +1,19 @@
 """Derivatives of an author's formulas, by SymPy. Never sees a student's text."""
 
+import math
 from functools import lru_cache
 from typing import Any
 
 import sympy
 
+from grader.answers.evaluate import value_at
 from grader.answers.grammar import Tree, parse
 from grader.answers.notation import plain
+from grader.exercise.trees import names_in
+
+_MAX_EXPONENT = 10**4
+_MAX_NUMBER = 10**100
+_TOO_LARGE = "A power in the formula is too large. Use smaller numbers, with fewer digits."
 
 
 class sigmoid(sympy.Function):  # type: ignore[misc]
@@ -61,7 +68,27 @@ def _to_sympy(tree: Tree) -> Any:
         return sympy.Symbol(tree[1])
     if kind == "constant":
         return sympy.E if tree[1] == "e" else sympy.pi
-    return (_OPERATIONS.get(kind) or getattr(sympy, kind))(*map(_to_sympy, tree[1:]))
+    operands = list(map(_to_sympy, tree[1:]))
+    # SymPy works powers out in full, and reads exp(n ln b) as one.
+    if kind == "^" or (kind == "exp" and operands[0].has(sympy.log)):
+        _check_size(operands[-1], _MAX_EXPONENT)
+    result = (_OPERATIONS.get(kind) or getattr(sympy, kind))(*operands)
+    if kind in ("^", "exp"):
+        _check_size(result, _MAX_NUMBER)
+    if kind in ("^", "exp", "sinh", "cosh") and result.is_number:
+        _check_finite(tree)
+    return result
+
+
+def _check_size(expression: Any, limit: int) -> None:
+    if any(max(number.p, -number.p) > limit for number in expression.atoms(sympy.Rational)):
+        raise ValueError(_TOO_LARGE)
+
+
+def _check_finite(constant: Tree) -> None:
+    # Variables may have cancelled out, and then any value will do for them.
+    if math.isinf(value_at(constant, dict.fromkeys(names_in(constant), 0.5))):
+        raise ValueError(_TOO_LARGE)
 
 
 def _to_tree(expression: Any) -> Tree:

@@ -12,6 +12,7 @@ from grader.answers.kinds import Entries, Kind
 from grader.exercise.conventions import CONVENTIONS, Value
 from grader.exercise.draw import Draw
 from grader.exercise.givens import G
+from grader.exercise.hints import Hints
 from grader.exercise.work import Work
 
 
@@ -37,6 +38,11 @@ class Exercise(Generic[G]):
     @property
     def topic(self) -> str:
         return self.path.parent.name
+
+    @cached_property
+    def hints(self) -> Hints:
+        template = self.path.parent / f"{self.path.stem}.md"
+        return Hints(template.read_text("utf-8") if template.is_file() else "")
 
     @cached_property
     def givens(self) -> type[G]:

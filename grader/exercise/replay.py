@@ -10,7 +10,7 @@ from grader.answers.kinds import Entries
 from grader.exercise.conventions import Conventions
 from grader.exercise.givens import build
 from grader.exercise.model import Exercise, Part, Variant
-from grader.exercise.work import Finished, Rounding, Work
+from grader.exercise.work import Finished, Rounding, Shift, Work
 
 
 class Replay:
@@ -45,6 +45,9 @@ class Replay:
         rounding: Rounding = Rounding.NOTHING,
         until: str | None = None,
         nudge: int | None = None,
+        shift: Shift | None = None,
+        repeat: str | None = None,
+        decimals: int | None = None,
     ) -> Work:
         """The steps as computed, each from the values in `handed` where it has them.
 
@@ -57,7 +60,7 @@ class Replay:
             conventions = {**conventions, name: value}
         work = Work(
             conventions,
-            self.decimals,
+            self.decimals if decimals is None else decimals,
             self.derivatives,
             slip=mistake,
             handed=handed,
@@ -65,6 +68,8 @@ class Replay:
             rounding=rounding,
             until=until,
             nudge=nudge,
+            shift=shift,
+            repeat=repeat,
         )
         dead_ends: tuple[type[Exception], ...] = ()
         if from_student:

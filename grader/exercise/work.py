@@ -7,7 +7,7 @@ computed one, a rounded one, or a student's own, depending on why the function i
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from msgspec import Struct
@@ -63,6 +63,17 @@ class Step(Struct):
         return array.reshape(self.kind.shape) if self.kind.shape else array.item()
 
 
+class Shift(NamedTuple):
+    """Adds `amount` to unasked values, which are numbered in the order that they occur."""
+
+    numbers: range = range(0)
+    amount: float = 0.0
+
+    @classmethod
+    def of_one(cls, number: int, amount: float) -> "Shift":
+        return cls(range(number, number + 1), amount)
+
+
 class Finished(BaseException):
     """Ends a replay once the last step of interest is known."""
 
@@ -80,6 +91,8 @@ class Work:
         rounding: Rounding = Rounding.NOTHING,
         until: str | None = None,
         nudge: int | None = None,
+        shift: Shift | None = None,
+        repeat: str | None = None,
     ) -> None:
         self._conventions = conventions
         self._decimals = decimals
@@ -92,6 +105,13 @@ class Work:
         self._nudge = nudge
         # How many values so far could have been rounded. Counted only when nudging.
         self.inexact = 0
+        self._shift = shift
+        # The unasked values so far. Kept only when shifting.
+        self.unasked: list[float] = []
+        # How many of them came before each step.
+        self.unasked_before: dict[str, int] = {}
+        self._repeat = repeat
+        self.repeatable: list[str] = []
         self.steps: dict[str, Step] = {}
         self.shown: dict[str, Any] = {}
         # Each mistake asked about, with the number of steps that came before and so escape it.
@@ -108,6 +128,15 @@ class Work:
         """True in the one replay that makes this named mistake."""
         self.consulted.setdefault(mistake, len(self.steps))
         return mistake == self._slip
+
+    def repeats(self, place: str) -> bool:
+        """True in the one replay where an error in an earlier answer recurs at this `place`.
+
+        The exercise then builds the unasked value there from that answer, whatever is wrong in it.
+        """
+        if place not in self.repeatable:
+            self.repeatable.append(place)
+        return place == self._repeat
 
     def convention(self, name: str) -> Any:
         """The course's choice. An answer under another choice becomes a named mistake."""
@@ -141,6 +170,8 @@ class Work:
 
     def note(self, name: str, value: T) -> T:
         """A number or array that is not asked for, but that a student would write down."""
+        if self._shift:
+            value = self._shifted(value, *self._shift)
         shape, entries = _flatten(value)
         self.roundable = True
         return self._numeric(name, Step(Numeric(shape), entries, asked=False), value)
@@ -148,6 +179,8 @@ class Work:
     def rounded(self, value: T) -> T:
         """Mark a nameless value, such as the terms of a sum, as one that a student may round."""
         self.roundable = True
+        if self._shift:
+            return self._shifted(value, *self._shift)
         if self._rounding < Rounding.EVERYTHING and self._nudge is None:
             return value
         shape, entries = _flatten(value)
@@ -314,6 +347,8 @@ class Work:
         if name in self.steps:
             raise KeyError(f"two steps are named {name}")
         self.steps[name] = step
+        if self._shift:
+            self.unasked_before[name] = len(self.unasked)
         if name == self._until:
             raise Finished
 
@@ -344,6 +379,19 @@ class Work:
                 moved[index] += 0.5 * 10.0**-self._decimals * (self.inexact == self._nudge)
                 self.inexact += 1
         return tuple(moved)
+
+    def _shifted(self, value: T, numbers: range, amount: float) -> T:
+        shape, entries = _flatten(value)
+        moved = []
+        for entry in cast(tuple[float, ...], entries):
+            number = len(self.unasked)
+            self.unasked.append(entry)
+            # Each further value moves by another amount, so that no two cancel out.
+            scale = math.sqrt(1 + numbers.index(number)) if number in numbers else 0.0
+            moved.append(entry + scale * amount)
+        if tuple(moved) == entries:
+            return value
+        return _like(value, Step(Numeric(shape), ()).value_of(tuple(moved)))
 
     def _round(self, entries: Entries) -> Entries:
         return tuple(round_half_away(cast(float, x), self._decimals) for x in entries)

@@ -15,6 +15,6 @@ def code_digest(*packages: str) -> str:
     sources = [home / "grading" / "marker.py", home / "issuing" / "keys.py"]
     folders = [home / name for name in ("answers", "exercise", "marking", *packages)]
     for folder in (*folders, Path(str(files("grader.exercises")))):
-        sources += sorted(folder.rglob("*.py"))
+        sources += sorted([*folder.rglob("*.py"), *folder.rglob("*.md")])
     code = b"".join(map(Path.read_bytes, sources))
     return hashlib.sha256(np.__version__.encode() + code).hexdigest()

@@ -1,4 +1,4 @@
-"""Answers that take no work, which earn neither carried marks nor part credit."""
+"""Answers that take no work: 0, 1, or a copy of a given or of an earlier answer."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ from grader.answers.kinds import Entries, Numeric
 from grader.exercise.givens import numbers_in
 from grader.exercise.model import Part, Variant
 
-# A value this many tolerances from 0, 1 or a given flattens later steps just as well.
-_NEARLY = 30
+# A value is well clear of a guess when it lies this many tolerances away.
+_CLEARANCE = 5
 
 
 def copied_givens(part: Part, variant: Variant) -> Iterator[Entries]:
@@ -31,39 +31,52 @@ def _lists_of(values: list[Any], size: int) -> Iterator[Entries]:
                 yield from _lists_of(value if isinstance(value, list) else [*value.values()], size)
 
 
+def _guesses(part: Part, variant: Variant, earlier: Sequence[Entries]) -> list[Entries]:
+    copies = [*copied_givens(part, variant), *earlier] if isinstance(part.kind, Numeric) else []
+    alike = [entries for entries in copies if len(entries) == len(part.key)]
+    return list(dict.fromkeys([*part.kind.guesses(), *alike]))
+
+
 def is_effortless(
     part: Part, answer: Entries, variant: Variant, earlier: Sequence[Entries]
 ) -> bool:
-    """Whether `answer` is all 0, all ±1, or a copy of a given or of an earlier answer."""
-    alike = [entries for entries in earlier if isinstance(part.kind, Numeric)]
-    guesses = [*part.kind.guesses(), *copied_givens(part, variant), *alike]
+    """Whether `answer` would be marked right if the key were a guess."""
+    guesses = _guesses(part, variant, earlier)
     return any(all(part.kind.matches(answer, guess, part.tolerance)) for guess in guesses)
 
 
-def flattens_later_steps(part: Part, answer: Entries, variant: Variant) -> bool:
-    """Whether a wrong `answer` is of the sort that makes what follows trivial.
-
-    A lone number that equals some given is not: honest slips land on those all the time.
-    """
-    guesses = part.kind.guesses()
-    if isinstance(part.kind, Numeric) and part.kind.shape:
-        guesses += copied_givens(part, variant)
-        guesses.append(tuple(float(isinstance(x, float) and x > 0.5) for x in answer))
-    nearly = [min(_NEARLY * tolerance, 0.005) for tolerance in part.tolerance]
-    return any(all(part.kind.matches(answer, guess, nearly)) for guess in guesses)
+def is_trivial(part: Part, entries: Entries, variant: Variant, earlier: Sequence[Entries]) -> bool:
+    """Whether `entries` are hardly more than a guess, so that reaching them shows no work."""
+    least = 0.5 * 10.0**-variant.decimals
+    nearly = [_CLEARANCE * max(tolerance, least) for tolerance in part.tolerance]
+    guesses = _guesses(part, variant, earlier)
+    if not isinstance(part.kind, Numeric):
+        return any(all(part.kind.matches(guess, entries, nearly)) for guess in guesses)
+    if len(entries) != len(part.key):
+        return False
+    # One value repeated is a guess too, and so is a half, which a sigmoid makes of 0.
+    flat = entries[:1] * len(entries) if len(entries) > 1 else (0.5,)
+    if all(part.kind.matches(flat, entries, nearly)):
+        return True
+    # Each entry may come from another guess, as in 0, 1, 0.
+    close = [part.kind.matches(guess, entries, nearly) for guess in guesses]
+    return all(map(any, zip(*close, strict=True)))
 
 
 def part_credit(
-    part: Part, answer: Entries, right: list[bool], variant: Variant, earlier: Sequence[Entries]
+    part: Part,
+    answer: Entries,
+    right: list[bool],
+    target: Entries,
+    variant: Variant,
+    earlier: Sequence[Entries],
 ) -> float:
     """The share of entries that are right, beyond those that the best guess gets for free."""
     if len(right) < 2 or not any(right):
         return 0.0
-    repeated = [(value,) * len(right) for value, n in Counter(part.key).most_common(1) if n > 1]
-    guesses = [*part.kind.guesses(), *copied_givens(part, variant), *repeated]
-    if isinstance(part.kind, Numeric):
-        guesses += earlier
+    repeated = [(value,) * len(right) for value, n in Counter(target).most_common(1) if n > 1]
+    guesses = [*_guesses(part, variant, earlier), *repeated]
     if len(set(answer)) == 1 or answer in guesses:
         return 0.0
-    free = max(sum(part.kind.matches(guess, part.key, part.tolerance)) for guess in guesses)
+    free = max(sum(part.kind.matches(guess, target, part.tolerance)) for guess in guesses)
     return max(0, sum(right) - free) / (len(right) - free) if free < len(right) else 0.0

@@ -13,6 +13,7 @@ from grader.answers.kinds import Choices, Entries, Numeric
 from grader.errors import InputError
 from grader.exercise.mistakes import list_mistakes, near
 from grader.exercise.replay import Replay
+from grader.marking.diagnosis import general_advice
 from grader.model.parts import Labelled
 from grader.model.rules import Rules
 from grader.platforms import fields
@@ -146,6 +147,7 @@ def _gaps(item: Item, asked: Asked, weight: int, mistakes: dict[str, Entries]) -
         for name, entries in mistakes.items()
         if len(entries) == len(asked.fields)
     ]
+    advice = general_advice(item.exercise, part)
     for index, field in enumerate(asked.fields):
         if isinstance(field, Pick):
             feedback = {
@@ -154,7 +156,7 @@ def _gaps(item: Item, asked: Asked, weight: int, mistakes: dict[str, Entries]) -
             choices = [
                 f"={_escaped(option)}"
                 if option in field.right
-                else f"%0%{_escaped(option)}{_feedback(feedback.get((option,), ''))}"
+                else f"%0%{_escaped(option)}{_feedback(feedback.get((option,), advice))}"
                 for option in field.options
             ]
             # Moodle refuses a drop-down of one option.
@@ -173,6 +175,7 @@ def _gaps(item: Item, asked: Asked, weight: int, mistakes: dict[str, Entries]) -
             if isinstance(value, float) and all(abs(value - n.value) > n.tolerance for n in seen):
                 seen.append(Number(value, allowed[index]))
                 answers.append(f"%0%{_number(seen[-1])}{_feedback(text)}")
+        answers.append(f"%0%*{_feedback(advice)}")
         yield f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}"
 
 

@@ -2,10 +2,11 @@
 
 import math
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, chain, groupby
+from operator import mul
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from grader.model.grade import Grade
 from grader.model.parts import Labelled
 
 # A pair is listed when an honest class of this size would show one as strong less often.
-LISTED_BELOW = 0.001
+LISTED_BELOW = 0.01
 # A key that more students share is no evidence, and following it up would take quadratic time.
 _MAX_OWNERS = 20
 
@@ -30,12 +31,25 @@ class Resemblance:
     chance: float
 
 
+@dataclass
+class Reach:
+    """How many copied questions it takes to be listed, at best and at worst. None: too many.
+
+    `unseen` are the questions on which copying leaves no trace.
+    """
+
+    at_best: int | None
+    at_worst: int | None
+    unseen: list[str]
+
+
 class CopyFinder:
     """Keeps hashes in flat arrays, so that a very large class fits in memory."""
 
     def __init__(self) -> None:
         self.students: list[str] = []
-        self.places: dict[tuple[str, str], int] = {}
+        self.places: dict[tuple[tuple[str, ...], str], int] = {}
+        self.questions: set[str] = set()
         self.keys = array("q")
         self.key_owners = array("i")
         self.key_places = array("i")
@@ -47,17 +61,50 @@ class CopyFinder:
         owner = len(self.students)
         self.students.append(grade.student.id)
         marks = {part.label: part.mark for part in grade.parts}
-        for label, variant, part, _ in parts:
-            if isinstance(part.kind, Numeric):
-                place = self.places.setdefault((label, variant.exercise), len(self.places))
-                self.keys.append(_fingerprint(label, part.key, variant.decimals))
+        for question, group in groupby(parts, lambda labelled: _question(labelled.label)):
+            self.questions.add(question)
+            numeric = [labelled for labelled in group if isinstance(labelled.part.kind, Numeric)]
+            # A whole question agrees by chance far less often than any one of its parts.
+            units = [[one] for one in numeric] + ([numeric] if len(numeric) > 1 else [])
+            for unit in units:
+                variant, labels = unit[0].variant, tuple(one.label for one in unit)
+                place = self.places.setdefault((labels, variant.exercise), len(self.places))
+                keys = [one.part.key for one in unit]
+                self.keys.append(_fingerprint(labels, keys, variant.decimals))
                 self.key_owners.append(owner)
                 self.key_places.append(place)
-                mark = marks.get(label)
-                if mark and mark.entries and mark.status != "correct":
-                    self.wrong.append(_fingerprint(label, mark.entries, variant.decimals))
+                found = [mark for label in labels if (mark := marks.get(label))]
+                answers = [mark.entries for mark in found if mark.entries]
+                if len(answers) == len(unit) and any(mark.status != "correct" for mark in found):
+                    self.wrong.append(_fingerprint(labels, answers, variant.decimals))
                     self.wrong_owners.append(owner)
                     self.wrong_places.append(place)
+
+    def reach(self) -> Reach:
+        """What a student would show who copied whole questions and had the others right."""
+        rates = dict.fromkeys(self.questions, 1.0)
+        for (labels, _), rate in zip(self.places, self._background(), strict=True):
+            question = _question(labels[0])
+            rates[question] = min(rates[question], rate)
+        size = len(self.students)
+        usable = sorted(rate for rate in rates.values() if rate * size <= _MAX_OWNERS and rate < 1)
+
+        def fewest(rates: list[float]) -> int | None:
+            chances = enumerate(accumulate(rates, mul), 1)
+            return next((n for n, c in chances if size * (size - 1) * c < LISTED_BELOW), None)
+
+        unseen = sorted((q for q, rate in rates.items() if rate not in usable), key=int)
+        return Reach(fewest(usable), fewest(usable[::-1]), unseen)
+
+    def _background(self) -> list[float]:
+        """How often two students' keys agree at each place. One agreement is added for caution."""
+        if not self.keys:
+            return []
+        _, group, counts = np.unique(np.asarray(self.keys), return_inverse=True, return_counts=True)
+        places = np.asarray(self.key_places)
+        issued = np.bincount(places)
+        agreeing = np.bincount(places, counts[group] - 1) + 2
+        return list(map(float, agreeing / np.maximum(issued * (issued - 1), 2)))
 
     def resemblances(self) -> list[Resemblance]:
         return sorted(self._search(), key=lambda found: found.chance) if self.wrong else []
@@ -68,22 +115,19 @@ class CopyFinder:
         keys, owners = np.asarray(self.keys)[order], np.asarray(self.key_owners)[order]
         starts = np.searchsorted(keys, np.asarray(self.wrong), "left")
         ends = np.searchsorted(keys, np.asarray(self.wrong), "right")
-        # How often two students' keys agree at each place, with one agreement added for caution.
-        places = np.asarray(self.key_places)[order]
-        sharing = np.searchsorted(keys, keys, "right") - np.searchsorted(keys, keys, "left") - 1
-        issued = np.bincount(places)
-        background = (np.bincount(places, sharing) + 2) / np.maximum(issued * (issued - 1), 2)
-        labels = [label for label, _ in self.places]
+        background = self._background()
+        labels = [labels for labels, _ in self.places]
 
         for student, group in groupby(range(len(self.wrong)), self.wrong_owners.__getitem__):
-            tried: defaultdict[str, int] = defaultdict(int)
-            matches: defaultdict[int, dict[str, float]] = defaultdict(dict)
+            tried: Counter[str] = Counter()
+            matches: defaultdict[int, dict[tuple[str, ...], float]] = defaultdict(dict)
             for index in group:
                 place = self.wrong_places[index]
-                tried[_question(labels[place])] += 1
+                if len(labels[place]) == 1:
+                    tried[_question(labels[place][0])] += 1
                 count = int(ends[index] - starts[index])
                 if 0 < count <= _MAX_OWNERS:
-                    rate = max(float(background[place]), (count - 1) / max(size - 1, 1))
+                    rate = max(background[place], (count - 1) / max(size - 1, 1))
                     for owner in owners[starts[index] : ends[index]].tolist():
                         matches[owner][labels[place]] = rate
             matches.pop(student, None)
@@ -91,15 +135,17 @@ class CopyFinder:
                 chance = size * (size - 1) * _chance(rates, tried)
                 if chance < LISTED_BELOW:
                     pair = self.students[student], self.students[classmate]
-                    yield Resemblance(*pair, list(rates), chance)
+                    yield Resemblance(*pair, list(dict.fromkeys(chain(*rates))), chance)
 
 
-def _chance(rates: dict[str, float], tried: dict[str, int]) -> float:
+def _chance(rates: dict[tuple[str, ...], float], tried: dict[str, int]) -> float:
     """The chance for one pair. Parts of one question hang together, so each counts once."""
     rarest: dict[str, float] = {}
-    for label, rate in rates.items():
-        question = _question(label)
-        rarest[question] = min(rarest.get(question, 1.0), rate * tried[question])
+    for labels, rate in rates.items():
+        question = _question(labels[0])
+        # Any of the wrong parts might have matched, but there is only one whole.
+        tries = tried[question] if len(labels) == 1 else 1
+        rarest[question] = min(rarest.get(question, 1.0), rate * tries)
     return math.comb(len(tried), len(rarest)) * math.prod(rarest.values())
 
 
@@ -107,7 +153,7 @@ def _question(label: str) -> str:
     return label.rstrip("abcdefghijklmnopqrstuvwxyz")
 
 
-def _fingerprint(label: str, entries: Entries, decimals: int) -> int:
+def _fingerprint(labels: tuple[str, ...], answers: list[Entries], decimals: int) -> int:
     # Text, because Python hashes -1.0 and -2.0 alike.
-    rounded = [round_half_away(x, decimals) for x in entries if isinstance(x, float)]
-    return hash(f"{label}{rounded}")
+    rounded = [round_half_away(x, decimals) for x in chain(*answers) if isinstance(x, float)]
+    return hash(f"{labels}{rounded}")

@@ -49,7 +49,11 @@ exercise = Exercise("Faulty", draw, solve, {{"slip": "A slip."}})
     ("line", "maths", "says"),
     [
         ("work.step('y', given.x * 7)", "y", "slip is never told apart"),
-        ("work.step('y', given.x + work.slips('slip'))", "y", "givens scores 100%"),
+        (
+            "work.step('y', given.x + work.slips('slip'))",
+            "y",
+            "scores 100%, most of all in y. Draw",
+        ),
         ("work.step('y', given.z)", "y", "line 8: The exercise"),
         ("work.step('y', given.x * 7)", r"\frak{", "maths"),
     ],

@@ -1,5 +1,6 @@
 import pytest
 
+import grader
 from grader.answers.evaluate import value_at
 from grader.answers.grammar import parse
 from grader.exercise.derivatives import differentiate
@@ -23,3 +24,12 @@ def test_against_finite_differences(formula, x):
 
     slope = (at(formula, x + 1e-6) - at(formula, x - 1e-6)) / 2e-6
     assert at(differentiate(formula, "x", NAMES), x) == pytest.approx(slope, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    "function",
+    ["9^9^9 x^2", "(9x)^(9^9)", "((9^99)^99)^99 x", "exp(9^9 ln(9x))", "x^exp(exp(exp(9)))"],
+)
+def test_a_huge_power_is_refused(function):
+    with pytest.raises(grader.InputError, match="too large"):
+        grader.solve("descent.step", {"function": function, "start": [1], "rate": 0.1})

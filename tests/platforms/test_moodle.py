@@ -23,11 +23,11 @@ def mark(gap, typed):
     """Whether the gap takes `typed` as right, and its feedback."""
     for alternative in gap[2].split("~"):
         sign, answer, feedback = ALTERNATIVE.fullmatch(alternative).groups()
-        if gap[1] == "NUMERICAL":
+        if gap[1] == "NUMERICAL" and answer != "*":
             value, tolerance = map(float, answer.split(":"))
             if abs(float(typed) - value) <= tolerance + 1e-14:
                 return sign == "=", shown(feedback)
-        elif shown(answer) == typed:
+        elif answer == "*" or shown(answer) == typed:
             return sign == "=", shown(feedback)
     return False, ""
 
@@ -60,7 +60,8 @@ def test_every_key_is_right_and_its_neighbours_are_wrong(mixed, tmp_path):
                 allowed = part.tolerance[index]
                 for step in (-1, 1):
                     assert mark(gap, key + 0.99 * step * allowed)[0]
-                    assert not mark(gap, key + 1.1 * step * allowed)[0]
+                    right, feedback = mark(gap, key + 1.1 * step * allowed)
+                    assert not right and len(feedback) > 20
         assert next(found, None) is None
         assert worth == pytest.approx([worth[0]] * len(worth))
     assert len(questions) >= len(variants)
@@ -168,4 +169,4 @@ def test_a_select_all_part_keeps_its_feedback(classroom, tmp_path):
     classroom.issue(questions='[[question]]\nexercise = "own/square.py"')
     [question], _ = exported(tmp_path / "course" / "hw3", tmp_path)
     assert mark(gaps(question)[1], "yes")[1].endswith("Seven is odd.")
-    assert mark(gaps(question)[0], "no") == (False, "")
+    assert mark(gaps(question)[0], "no")[1].startswith("Test each option")

@@ -48,3 +48,36 @@ def test_discrimination_is_pearsons_correlation():
     for pair in zip(x, x + y, strict=True):
         part.add(*pair)
     assert part.discrimination == pytest.approx(np.corrcoef(x, x + y)[0, 1])
+
+
+def report_on(tmp_path, exercises, copied):
+    """A class of 150 with every answer right, but that s001 takes `copied` questions from s002."""
+    quiz = tmp_path / "quiz.toml"
+    quiz.write_text("".join(f'[[question]]\nexercise = "{name}"\n' for name in exercises))
+    generate(quiz, numbered_students(150), tmp_path / "out", "seed", ())
+    with Record(tmp_path / "out") as record:
+        copier, source, *_ = students = record.people.all()
+
+        def key(student):
+            variants = record.papers.variants(student.id)
+            return simulated_answers(record.own.exercise, variants, random.Random(0), skill=1)
+
+        answers = {student.id: key(student) for student in students}
+        answers[copier.id] |= {k: v for k, v in answers[source.id].items() if k[0] in copied}
+        with record.writing():
+            for student in students:
+                submit(record, student, answers[student.id], paper=1)
+        return class_report(record, each_grade(record))
+
+
+@pytest.mark.parametrize("others", [[], ["perceptron.logic", "conv.1d", "mdp.return"]])
+def test_two_copied_questions_are_found(tmp_path, others):
+    page = report_on(tmp_path, ["backprop.step", "q.updates", *others], "12")
+    assert re.findall(r"<tr><td>(s\d+)</td><td>(s\d+)</td>", page) == [("s001", "s002")]
+    assert "at least 2 whole questions" in page
+
+
+def test_the_report_says_what_a_quiz_cannot_show(tmp_path):
+    page = report_on(tmp_path, ["mdp.return", "mdp.symbolic-value"], "12")
+    assert "This quiz cannot show copying" in page
+    assert "no trace in question 2" in page

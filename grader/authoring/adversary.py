@@ -1,0 +1,149 @@
+"""Searches for the recipe that earns most with no work.
+
+The search sees a third of the variants. What it finds is scored on the others, so that luck on a
+few does not count.
+"""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from grader.answers.kinds import Choice, Choices, Policy
+from grader.authoring.recipes import CLASSMATE, COMMONEST, FOLLOW, INVENTED, MOVES, Recipe, Target
+from grader.exercise.model import Part
+from grader.marking.marks import Mark
+from grader.marking.question import mark_question
+
+LIMIT = 0.15
+_MOST_SEARCHED = 27
+# On fewer variants, the best of many mixtures is only the luckiest.
+_ENOUGH_TO_MIX = 30
+_MAX_KNOWN = 40
+
+
+@dataclass
+class Exploit:
+    """A recipe's mean `score`, and how much of that is `chance` on parts with few options."""
+
+    recipe: str
+    score: float
+    chance: float
+    standard_error: float
+    # The part where it earns most, and whether that is mostly by carrying.
+    step: str
+    by_carrying: bool
+
+    @property
+    def is_over_limit(self) -> bool:
+        """Beyond what the luck of the sample explains."""
+        return self.score - 3 * self.standard_error > LIMIT + self.chance
+
+    def __str__(self) -> str:
+        if self.by_carrying:
+            remedy = "Make that step use a given that varies, or give it a smaller weight."
+        else:
+            remedy = (
+                "Draw its givens from wider ranges, refuse such keys with work.require, or give "
+                "it a smaller weight."
+            )
+        return f"{self.recipe} scores {self.score:.0%}, most of all in {self.step}. {remedy}"
+
+
+class Adversary:
+    def __init__(self, targets: Sequence[Target]) -> None:
+        for index, target in enumerate(targets):
+            target.known = [*targets[index + 1 :], *targets[:index]][:_MAX_KNOWN]
+        self.targets = targets
+        self.steps = list(dict.fromkeys(p.step for t in targets for p in t.variant.parts))
+        self._marks: dict[tuple[int, tuple[tuple[str, str], ...]], list[Mark]] = {}
+
+    def classmate(self) -> Exploit:
+        return self._exploit(self._all(CLASSMATE), range(len(self.targets)))
+
+    def best(self) -> Exploit:
+        seen = min(len(self.targets) // 3, _MOST_SEARCHED) or 1
+        starts = [self._all(move) for move in MOVES]
+        if len(self.steps) > 1:
+            starts += [self._all(FOLLOW) | {self.steps[0]: move} for move in MOVES]
+        # These earn little but often, which a first look would miss.
+        favourites = [self._all(move) for move in (COMMONEST, INVENTED)]
+        recipe = self._winner([self._winner(starts, seen), *favourites], seen, first_look=seen)
+        mixes = len(self.steps) > 1 and len(self.targets) >= _ENOUGH_TO_MIX
+        for step in self.steps if mixes else ():
+            rival = self._winner([{**recipe, step: move} for move in MOVES], seen)
+            recipe = self._winner([recipe, rival], seen, first_look=seen)
+        unseen = range(seen, len(self.targets)) or range(seen)
+        found = [self._exploit(other, unseen) for other in (recipe, favourites[0])]
+        return max([*found, self.classmate()], key=lambda exploit: exploit.score)
+
+    def _all(self, move: str) -> dict[str, str]:
+        return dict.fromkeys(self.steps, move)
+
+    def _winner(self, recipes: Sequence[Recipe], seen: int, first_look: int = 0) -> Recipe:
+        """Successive halving: the better recipes are tried on more and more variants."""
+        size = first_look or max(1, seen // 8)
+        while True:
+            size = min(size, seen)
+            scores = [sum(self._score(recipe, i) for i in range(size)) for recipe in recipes]
+            ranked = [recipes[i] for i in sorted(range(len(recipes)), key=lambda i: -scores[i])]
+            if size == seen or len(ranked) == 1:
+                return ranked[0]
+            recipes, size = ranked[: math.ceil(len(ranked) / 4)], 3 * size
+
+    def _earned(self, recipe: Recipe, index: int) -> list[tuple[Part, Mark, float]]:
+        """Each part, its mark, and the share of the question that it earns."""
+        target = self.targets[index]
+        typed, variant = target.sheet(recipe), target.variant
+        key = (index, tuple(typed.items()))
+        if key not in self._marks:
+            exercise = target.replay.exercise
+            self._marks[key] = mark_question(exercise, variant, typed, replay=target.replay)
+        total = sum(part.weight for part in variant.parts)
+        pairs = zip(variant.parts, self._marks[key], strict=True)
+        return [(part, mark, mark.share * part.weight / total) for part, mark in pairs]
+
+    def _score(self, recipe: Recipe, index: int) -> float:
+        return sum(share for _, _, share in self._earned(recipe, index))
+
+    def _exploit(self, recipe: Recipe, indices: range) -> Exploit:
+        by_step: Counter[str] = Counter()
+        carried: Counter[str] = Counter()
+        scores, chances = [], []
+        for index in indices:
+            earned = self._earned(recipe, index)
+            for part, mark, share in earned:
+                by_step[part.step] += share  # type: ignore[assignment]
+                carried[part.step] += share * (mark.status == "carried")  # type: ignore[assignment]
+            scores.append(sum(share for _, _, share in earned))
+            parts = [part for part, _, _ in earned]
+            chances.append(statistics.fmean(map(_chance, parts), [p.weight for p in parts]))
+        [(step, most)] = by_step.most_common(1)
+        return Exploit(
+            _describe(recipe),
+            statistics.fmean(scores),
+            statistics.fmean(chances),
+            statistics.pstdev(scores) / len(scores) ** 0.5,
+            step,
+            carried[step] > most / 2,
+        )
+
+
+def _chance(part: Part) -> float:
+    """How often options picked at random are all right."""
+    kind = part.kind
+    if isinstance(kind, Choices):
+        return 0.5 ** len(kind.options)
+    if not isinstance(kind, Choice | Policy):
+        return 0.0
+    options = len(kind.options if isinstance(kind, Choice) else kind.actions)
+    return math.prod(len(tied) / options for tied in part.key if isinstance(tied, tuple))
+
+
+def _describe(recipe: Recipe) -> str:
+    runs = [(move, list(steps)) for move, steps in groupby(recipe, recipe.__getitem__)]
+    if len(runs) == 1:
+        return f"{runs[0][0]} throughout"
+    return "; ".join(f"{move} for {', '.join(steps)}" for move, steps in runs)

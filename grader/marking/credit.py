@@ -1,0 +1,47 @@
+"""Turns what explains an answer into its share of the points."""
+
+from grader.answers.answer_file import part_label
+from grader.marking import guessing
+from grader.marking.evidence import Evidence
+from grader.marking.marks import Credit, Mark
+from grader.marking.working import Finding, Working
+
+
+def award(finding: Finding, evidence: Evidence, credit: Credit) -> Mark:
+    """What the answer earns alone, or what it earns with carrying if `evidence` allows that."""
+    if finding.status == "correct":
+        return Mark("correct", 1.0, entries=finding.answer)
+    working = evidence.working
+    alone, carried = _entry_shares(working, finding, credit)
+    if finding.mistake and credit.mistake and not evidence.is_trivial(finding):
+        alone = max(alone, credit.mistake)
+    mark = Mark(finding.status, alone, finding.feedback, finding.mistake, finding.answer)
+
+    if finding.status == "carried" or finding.charged_in:
+        carried = credit.carried
+    elif carried <= alone:
+        return mark
+    if objection := evidence.objection(finding):
+        if finding.status == "carried":
+            mark.status, mark.feedback = "wrong", objection
+        return mark
+    mark.share = max(alone, carried)
+    if finding.charged_in:
+        letter = part_label(0, working.variant.parts.index(finding.charged_in))[1:]
+        mark.feedback += f" This slip is charged once, in part ({letter})."
+    return mark
+
+
+def _entry_shares(working: Working, finding: Finding, credit: Credit) -> tuple[float, float]:
+    """Part credit for the entries that match the key, and with those that are carried added."""
+    part, answer, variant = finding.part, finding.answer, working.variant
+    if not credit.entries or part.judged or len(answer) != len(part.key) or len(answer) < 2:
+        return 0.0, 0.0
+    earlier = working.before(part)
+    right = part.kind.matches(answer, part.key, part.tolerance)
+    alone = guessing.part_credit(part, answer, right, part.key, variant, earlier)
+    fitting = working.fitting(part)
+    if fitting == right or finding.status == "carried":
+        return alone, alone
+    both = guessing.part_credit(part, answer, fitting, working.target(part), variant, earlier)
+    return alone, alone + credit.carried * (both - alone)
