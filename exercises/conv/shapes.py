@@ -14,7 +14,7 @@ Small = Annotated[int, Meta(ge=1, le=100)]
 # Whole answers are held as floats, which are exact up to about 9e15.
 _MAX_PARAMETERS = 10**12
 # Windows and strides for pooling.
-_OVERLAPPING = ((3, 2), (4, 2), (4, 3), (5, 2), (5, 3), (2, 1), (3, 1))
+_POOLS = ((3, 2), (4, 2), (5, 2), (2, 1), (3, 1), (2, 2))
 
 
 class Layer(Givens):
@@ -67,7 +67,7 @@ def draw(rng: Draw) -> Network:
     size = rng.integer(32, 64)
     if rng.difficulty == "medium":
         return Network(3, size, [conv(1, True), pool, conv(2, False), dense])
-    layers = [conv(2, True), Layer("pool", None, *rng.pick(_OVERLAPPING)), conv(1, True)]
+    layers = [conv(2, True), Layer("pool", None, *rng.pick(_POOLS)), conv(1, True)]
     return Network(3, [size, size + rng.integer(5, 20)], [*layers, Layer("dense", 20), dense])
 
 

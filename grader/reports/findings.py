@@ -14,7 +14,7 @@ from grader.model.grade import Grade, Summary
 from grader.model.parts import Labelled, labelled_parts
 from grader.render.markup import HTML
 from grader.render.question import write_question
-from grader.reports.copying import CopyFinder, Resemblance
+from grader.reports.copying import CopyFinder, Reach, Resemblance
 from grader.reports.statistics import ClassStatistics
 from grader.store.own_files import digest_of
 from grader.store.record import Record
@@ -57,6 +57,7 @@ class Findings(Struct):
     mistakes: list[MistakeFinding]
     patterns: list[PatternFinding]
     resemblances: list[Resemblance]
+    reach: Reach
 
 
 def stored_findings(record: Record, enrolled: Mapping[str, Summary] | None = None) -> Findings:
@@ -124,6 +125,7 @@ def findings_of(record: Record, grades: Iterable[Grade]) -> Findings:
             if count >= _COMMON
         ],
         finder.resemblances(),
+        finder.reach(),
     )
 
 

@@ -14,6 +14,7 @@ from grader.store.record import Record
 from grader.web.attempts import submit
 
 EXERCISES = "perceptron.logic backprop.step conv.1d pool.1d mdp.return q.updates".split()
+PAIR = r'"pair"><td><bdi>(s\d+)</bdi></td><td><bdi>(s\d+)<'
 
 
 def test_planted_copiers_are_found_and_nobody_else(tmp_path):
@@ -35,7 +36,7 @@ def test_planted_copiers_are_found_and_nobody_else(tmp_path):
             for student in students:
                 submit(record, student, answers[student.id], paper=1)
         page = class_report(record, each_grade(record))
-    found = set(re.findall(r'"pair"><td><bdi>(s\d+)</bdi></td><td><bdi>(s\d+)<', page))
+    found = set(re.findall(PAIR, page))
     assert found <= planted
     assert len(found) >= 9
     assert page.count('"slip-row"') == 15  # the commonest named mistakes
@@ -73,7 +74,7 @@ def report_on(tmp_path, exercises, copied):
 @pytest.mark.parametrize("others", [[], ["perceptron.logic", "conv.1d", "mdp.return"]])
 def test_two_copied_questions_are_found(tmp_path, others):
     page = report_on(tmp_path, ["backprop.step", "q.updates", *others], "12")
-    assert re.findall(r"<tr><td>(s\d+)</td><td>(s\d+)</td>", page) == [("s001", "s002")]
+    assert re.findall(PAIR, page) == [("s001", "s002")]
     assert "at least 2 whole questions" in page
 
 
