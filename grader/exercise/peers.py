@@ -10,7 +10,7 @@ from grader.exercise.givens import to_plain
 from grader.exercise.model import Exercise, Variant
 from grader.exercise.replay import Replay
 
-_EACH_DIFFICULTY = 24
+_EACH_DIFFICULTY = 16
 _MAX_DRAWS = 200
 
 

@@ -81,10 +81,11 @@ class Replay:
         return work
 
     def slipped(self, mistake: str, parts: Sequence[Part]) -> Work:
-        """Each step as `mistake` makes it when every earlier answer is right."""
-        if mistake not in self._slipped:
+        """Each of `parts` as `mistake` makes it when every earlier answer is right."""
+        last = parts[-1].step
+        if mistake not in self._slipped or last not in self._slipped[mistake].steps:
             keys = {part.step: part.key for part in parts}
-            self._slipped[mistake] = self.run(mistake=mistake, handed=keys, until=parts[-1].step)
+            self._slipped[mistake] = self.run(mistake=mistake, handed=keys, until=last)
         return self._slipped[mistake]
 
     def possible_mistakes(self, consulted: Iterable[str]) -> Iterator[str]:

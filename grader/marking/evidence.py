@@ -9,30 +9,21 @@ Any sheet that agrees with itself looks carried: a classmate's key, invented rou
 
 import math
 import statistics
-from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
 
 from grader.answers.kinds import Entry, Formulas, Interval, Numeric
 from grader.exercise.givens import numbers_in
-from grader.exercise.mistakes import near
-from grader.exercise.peers import peers_of
-from grader.exercise.replay import Replay
-from grader.exercise.work import Work
 from grader.marking import guessing
+from grader.marking.rivals import beats_peers
 from grader.marking.rules import TOO_FEW_DECIMALS
-from grader.marking.small_slips import could_be_small_slip, digits, pen_slip
+from grader.marking.small_slips import could_be_small_slip, digits
 from grader.marking.unasked import shares_a_slip
-from grader.marking.working import Finding, Working, usable
+from grader.marking.working import Finding, Working
 
 # So many right digits seldom come by chance.
 _ENOUGH_DIGITS = 5
 # One value can be made to explain any one entry, or any two that must add up to 1.
 _ENOUGH_ENTRIES = 3
-# The share of other variants that the answers may fit as well as the student's own.
-_MAX_RIVALS = 0.13
-# A wrong formula is no nearer one key than another, so there only the carried steps can tell.
-_MAX_RIVALS_OF_A_FORMULA = 0.7
 # Rounded further than this, a value could be a guess.
 _ROUGH = 0.1
 
@@ -105,6 +96,7 @@ class Evidence:
         signs = (
             self._has_right_digits,
             self._has_named_mistake,
+            self._is_one_slip,
             self._beats_peers,
             self._is_traced,
         )
@@ -128,6 +120,16 @@ class Evidence:
         slips = self.working.slips
         return any(s.mistake and not s.doubtful and not self.is_trivial(s) for s in slips)
 
+    def _is_one_slip(self) -> bool:
+        """One answer is nearly right, and two or more go on from it without another fault."""
+        working = self.working
+        slips = [slip for slip in working.slips if slip.status != "carried"]
+        carried = [f for f in working.slips if f.status == "carried" and not self.is_trivial(f)]
+        if len(slips) != 1 or len(carried) < 2 or self.is_trivial(slips[0]):
+            return False
+        part, answer = slips[0].part, slips[0].answer
+        return isinstance(part.kind, Formulas) or could_be_small_slip(part, answer, part.key)
+
     def _is_traced(self) -> bool:
         """One wrong value on the way explains a whole answer, as one exponential does a softmax."""
         working = self.working
@@ -140,63 +142,13 @@ class Evidence:
         )
 
     def _beats_peers(self) -> bool:
-        """Whether the answers fit this variant better than they fit most others.
-
-        To a sheet made without these givens, this variant is one among many. So such a sheet
-        passes about as often as `_MAX_RIVALS` says, however it was made.
-        """
-        working = self.working
+        # Options agree too often by chance to tell variants apart, and trivial steps fit any.
         counted = [
             finding
-            for finding in working.findings.values()
-            if finding.part.step in working.answers
+            for finding in self.working.findings.values()
+            if finding.part.step in self.working.answers
             and isinstance(finding.part.kind, Numeric | Interval | Formulas)
             and not finding.part.judged
             and (finding.status in ("correct", "wrong") or not self.is_trivial(finding))
         ]
-        wrong = [finding for finding in counted if finding.status in ("wrong", "mistake")]
-        # One answer may be near its key by a slip. Among several wrong ones, some are by luck.
-        nearness = len(wrong) == 1
-
-        def misfit(findings: Iterable[Finding], work: Work) -> float:
-            decimals = working.variant.decimals
-            return sum(_misfit(finding, work, decimals, nearness) for finding in findings)
-
-        own = misfit((finding for finding in counted if finding.status != "carried"), working.run())
-        in_formulas = all(isinstance(finding.part.kind, Formulas) for finding in wrong)
-        share = _MAX_RIVALS_OF_A_FORMULA if wrong and in_formulas else _MAX_RIVALS
-
-        def is_rival(peer: Replay) -> bool:
-            work = peer.run(handed=working.answers, from_student=True)
-            return misfit(counted, work) <= own + 1e-9
-
-        # The student's difficulty is not stored, so each is tried. One rival proves nothing.
-        for peers in peers_of(working.exercise, working.variant):
-            allowed = max(1, int(share * len(peers)))
-            if next(islice(filter(is_rival, peers), allowed, None), None):
-                return False
-        return True
-
-
-def _misfit(finding: Finding, work: Work, decimals: int, nearness: bool) -> float:
-    """From 0, where the answer is the step that `work` came to, up to 1."""
-    part, answer = finding.part, finding.answer
-    if (step := usable(part, work)) is None:
-        return 1.0
-    allowed = near(part, step.entries, decimals)
-    try:
-        right = part.kind.matches(answer, step.entries, allowed)
-    except ValueError:  # a peer's formula, in other variables
-        return 1.0
-    entries = zip(right, answer, step.entries, allowed, strict=False)
-    return sum(_distance(x, y, t, nearness) for good, x, y, t in entries if not good) / len(right)
-
-
-def _distance(written: Entry, meant: Entry, tolerance: float, nearness: bool) -> float:
-    """How unlike two entries are that do not agree: a quarter for a slip of the pen, or more."""
-    if not isinstance(written, float) or not isinstance(meant, float):
-        return 1.0
-    if pen_slip(written, meant, tolerance):
-        return 0.25
-    gap = abs(written - meant) / (abs(written) + abs(meant) or 1)
-    return 0.5 + 0.5 * gap if nearness and math.isfinite(gap) else 1.0
+        return beats_peers(self.working, counted)

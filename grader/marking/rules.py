@@ -54,13 +54,17 @@ def named_mistake(working: Working, part: Part, answer: Entries) -> Finding | No
         if own.consulted.get(name, 0) <= position
     ]
     names.sort(key=lambda name: not working.charged_for(name))
+    # Most sheets have one slip, so the first is replayed no further than its own part.
+    parts = working.variant.parts
+    if not working.slips:
+        parts = parts[: parts.index(part) + 1]
     tried = {part.key}
     for from_own in _bases(working, part):
         for name in names:
             if from_own:
-                step = working.run(mistake=name).steps.get(part.step)
+                step = working.run(mistake=name, until=parts[-1].step).steps.get(part.step)
             else:
-                step = working.replay.slipped(name, working.variant.parts).steps.get(part.step)
+                step = working.replay.slipped(name, parts).steps.get(part.step)
             if step and (step.judge or step.entries not in tried):
                 tried.add(step.entries)
                 if fits(part, answer, step, working.variant.decimals):

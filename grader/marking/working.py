@@ -61,9 +61,8 @@ class Working:
         """Each step as it follows from the student's own earlier answers, with `Replay` changes."""
         key = tuple(changes.items())
         if key not in self._runs:
-            self._runs[key] = self.replay.run(
-                handed=self.answers, from_student=True, until=self.last, **changes
-            )
+            changes.setdefault("until", self.last)
+            self._runs[key] = self.replay.run(handed=self.answers, from_student=True, **changes)
         return self._runs[key]
 
     def posed(self, part: Part, **changes: Any) -> Step | None:

@@ -2,7 +2,9 @@
 
 import math
 import random
+import re
 from itertools import pairwise
+from pathlib import Path
 from statistics import fmean
 
 import pytest
@@ -171,3 +173,13 @@ def test_single_slips_are_seldom_charged_twice(name):
         trials += slip_trials(replay, solved.variant, random.Random(seed), unasked=3)
     assert len(trials) > 120
     assert fmean(len(trial.lost) > 1 for trial in trials) <= 0.02
+
+
+def test_the_worked_example_in_the_docs():
+    page = (Path(__file__).parents[2] / "docs" / "marking.md").read_text("utf-8")
+    rows = re.findall(r"\| `(.*?)` \| `(.*?)` \| `(.*?)` \| ([\d.]+) \|", page)
+    solved = grader.solve("perceptron.gradient-step", UNIT)
+    assert len(rows) == 6
+    for *texts, points in rows:
+        typed = dict(zip(key(solved), texts, strict=True))
+        assert 4 * score(solved, typed) == pytest.approx(float(points), abs=0.005)
