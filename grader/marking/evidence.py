@@ -116,9 +116,11 @@ class Evidence:
         return sum(len(digits(x)) for x in right if isinstance(x, float)) >= _ENOUGH_DIGITS
 
     def _has_named_mistake(self) -> bool:
-        """A named mistake is made on this variant's givens."""
-        slips = self.working.slips
-        return any(s.mistake and not s.doubtful and not self.is_trivial(s) for s in slips)
+        """The first slip is a named mistake, which is made on this variant's givens."""
+        first = next(iter(self.working.slips), None)
+        if first is None or first.mistake is None or self.is_trivial(first):
+            return False
+        return not first.doubtful or isinstance(first.part.kind, Formulas)
 
     def _is_one_slip(self) -> bool:
         """One answer is nearly right, and two or more go on from it without another fault."""

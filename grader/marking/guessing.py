@@ -54,10 +54,8 @@ def is_trivial(part: Part, entries: Entries, variant: Variant, earlier: Sequence
         return any(all(part.kind.matches(guess, entries, nearly)) for guess in guesses)
     if len(entries) != len(part.key):
         return False
-    # One value repeated is a guess too, and so is a half, which a sigmoid makes of 0.
-    flat = entries[:1] * len(entries) if len(entries) > 1 else (0.5,)
-    if all(part.kind.matches(flat, entries, nearly)):
-        return True
+    if len(entries) > 1 and all(part.kind.matches(entries[:1] * len(entries), entries, nearly)):
+        return True  # one value repeated
     # Each entry may come from another guess, as in 0, 1, 0.
     close = [part.kind.matches(guess, entries, nearly) for guess in guesses]
     return all(map(any, zip(*close, strict=True)))

@@ -21,7 +21,8 @@ from grader.exercise.mistakes import is_finite, near
 from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.replay import Replay
 from grader.marking.marks import Mark
-from grader.marking.question import TOO_FEW_DECIMALS, mark_question
+from grader.marking.question import mark_question
+from grader.marking.rules import TOO_FEW_DECIMALS
 from grader.model.printed import TICKED, Sight, Verdict
 from grader.paper.boxes import answer_from, grid_of
 from grader.paper.spelling import edits_between
