@@ -68,6 +68,8 @@ def draw(rng: Draw) -> Wiring:
         rng.pick(((2, 2, 2), (3, 2, 2), (2, 3, 2))),
         (2, 2, 2, rng.integer(1, 2)),
     )
+    if rng.difficulty == "easy" and rng.chance():
+        sizes = (2, 3, 1)
     links = []
     for before, size in pairwise(sizes):
         rows = [[1] * before for _ in range(size)]
