@@ -10,10 +10,10 @@ from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from grader.model.events import Selection
+from grader.model.events import Replacement, Selection, Submission
 from grader.model.grade import Hold, Rival
 from grader.policy.attempts import Piece, Pieces, assembled, attempts_in, contenders, orders
-from grader.policy.entries import Entry
+from grader.policy.entries import Entry, is_usable
 from grader.policy.history import History
 from grader.policy.marker import Marker
 from grader.policy.scoring import Scored, scored
@@ -57,8 +57,9 @@ def outcome_of(history: History, entries: list[Entry], marker: Marker) -> Outcom
             unmarked += [s for s in map(score, rivals) if s.at_most > score(best).score + 1e-6]
 
     too_many, held = len(ways) > _MAX_WAYS, []
-    for index, (_, doubts) in enumerate(options):
-        if doubts and (too_many or _matters(index, scores)):
+    for index, (terms, doubts) in enumerate(options):
+        revives = None in terms and _has_displaced(history, entries[index])
+        if doubts and (too_many or revives or _matters(index, scores)):
             held += [doubt for doubt in doubts if doubt not in held]
     if any(len(found) > 1 for found in scores.values()) or (too_many and not held):
         alone = [score((Piece(e, _first(o)),)) for e, o in zip(entries, options, strict=True)]
@@ -100,6 +101,13 @@ def _matters(index: int, scores: dict[Choice, set[float]]) -> bool:
         found.setdefault(choice[:index] + choice[index + 1 :], own) != own
         for choice, own in scores.items()
     )
+
+
+def _has_displaced(history: History, entry: Entry) -> bool:
+    """Whether other work would count again if this were refused."""
+    displaced = {e.submission for e in history.of(Replacement) if e.by == (entry.head.id,)}
+    displaced -= history.withdrawn
+    return any(s.id in displaced and is_usable(s) for s in history.of(Submission))
 
 
 def _first(options: Options) -> Terms:
