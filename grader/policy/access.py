@@ -1,10 +1,10 @@
 """Whether a student may submit now, and what they may see."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from grader.model.events import Excuse, Extension, Reissue, Release, Submission
 from grader.model.grade import Phase, Standing
-from grader.model.quiz import Quiz
+from grader.model.quiz import Quiz, Sitting
 from grader.policy.attempts import attempts_used
 from grader.policy.entries import Entry, entries_of
 from grader.policy.history import History
@@ -110,6 +110,15 @@ def is_early(quiz: Quiz, now: datetime) -> bool:
     """Whether a release now would close a quiz that has a deadline and still takes work."""
     closes = last_moment(quiz, last_due(quiz))
     return closes is not None and now <= closes
+
+
+def is_imminent(quiz: Quiz, now: datetime, ahead: timedelta) -> bool:
+    """Whether some sitting is under way, or opens within `ahead`."""
+    return any(
+        (own.opens is None or quiz.localize(own.opens) <= now + ahead)
+        and (own.due is None or now <= quiz.localize(own.due))
+        for own in (Sitting(opens=quiz.opens, due=quiz.due), *quiz.sitting)
+    )
 
 
 def awaits_sitting(quiz: Quiz, now: datetime) -> bool:
