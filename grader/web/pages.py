@@ -66,7 +66,7 @@ def _assets() -> dict[str, tuple[bytes, str]]:
     return staff | {
         "report.css": (joined("html/report.css"), "text/css"),
         "web.css": (_FONT_FACE.encode() + joined("html/paper.css", "web/web.css"), "text/css"),
-        "web.js": (joined("html/fields.js", "web/web.js"), "text/javascript"),
+        "web.js": (joined("html/fields.js", "web/web.js", "web/countdown.js"), "text/javascript"),
         "maths.woff2": (maths_font(), "font/woff2"),
     }
 

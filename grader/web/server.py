@@ -9,6 +9,7 @@ from pathlib import Path
 from flask import Flask
 from waitress import create_server
 
+from grader.web.upkeep import upkeep
 from grader.errors import InputError
 from grader.store.course import CourseRecord
 from grader.web.access.headers import RedactingFormatter
@@ -33,7 +34,9 @@ def serve(
     with CourseRecord(folder) as course:
         _listen(host, port).close()  # a port in use is refused before any slow work
         with course.db.serving():
-            _run(course_app(folder, practice), host, port, ready)
+            app = course_app(folder, practice)
+            with upkeep(folder, app.extensions["sheets"]):
+                _run(app, host, port, ready)
 
 
 def practice(

@@ -3,7 +3,12 @@ import shutil
 import subprocess
 import sys
 
+import threading
+
+import exam_room
 import pytest
+from tabs import Network, Silent
+from werkzeug.serving import make_server
 from site_visitor import Site
 
 from grader.issuing.generate import generate
@@ -79,3 +84,24 @@ def launch(tmp_path):
     for process in running:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture
+def network(site):
+    network = Network(site)
+    server = make_server("127.0.0.1", 0, network, threaded=True, request_handler=Silent)
+    network.address = f"http://127.0.0.1:{server.port}"
+    threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+    yield network
+    network.over.set()
+    server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def issued_exam(tmp_path_factory):
+    return exam_room.issue(tmp_path_factory.mktemp("exam"))
+
+
+@pytest.fixture
+def room(issued_exam, tmp_path):
+    return exam_room.Room(issued_exam, tmp_path / "out")

@@ -2,12 +2,12 @@
 
 from flask import Flask
 
-from grader.web.staff import downloads, people, queue, quiz, reports, term, uploads, work
+from grader.web.staff import downloads, people, proctor, queue, quiz, reports, term, uploads, work
 from grader.web.staff.claims import Claims
 from grader.web.staff.routing import routes
 
 # Importing these puts their views on `routes`.
-_VIEWS = (downloads, people, queue, quiz, reports, term, uploads, work)
+_VIEWS = (downloads, people, proctor, queue, quiz, reports, term, uploads, work)
 
 
 def register(app: Flask) -> None:

@@ -18,6 +18,7 @@ DONE = {
     "bonus": "The bonus is saved.",
     "credit": "Everyone who hands in now has full credit for it.",
     "accommodate": "The extra time is saved.",
+    "minutes": "The time is added.",
     "revoke": "The old link no longer works. Send the student the new one, below.",
     "undo": "The decision is undone.",
     "withdraw": "The submission is withdrawn.",

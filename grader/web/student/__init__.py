@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from grader.web.student import answering, home, quiz, results
+from grader.web.student import answering, exam, home, quiz, results
 from grader.web.student.sheets import Sheets
 
 # Importing these adds their routes to `quiz.routes`.
@@ -11,5 +11,6 @@ __all__ = ["answering", "register", "results"]
 
 def register(app: Flask) -> None:
     app.extensions["sheets"] = Sheets()
+    app.before_request(exam.close_all_else)
     app.register_blueprint(home.routes)
     app.register_blueprint(quiz.routes, url_prefix="/q/<quiz>")

@@ -5,6 +5,7 @@ import zlib
 
 import msgspec
 
+from collections import OrderedDict
 from grader.issuing.papers import paper_of
 from grader.model.student import Student
 from grader.render.markup import HTML
@@ -17,7 +18,7 @@ _MAX_KEPT = 10_000
 
 class Sheets:
     def __init__(self) -> None:
-        self._kept: dict[tuple[str, str], tuple[int, bytes]] = {}
+        self._kept: OrderedDict[tuple[str, str], tuple[int, bytes]] = OrderedDict()
 
     def of(self, record: Record, student: Student) -> Outline:
         variants = record.papers.variants(student.id)
@@ -30,6 +31,7 @@ class Sheets:
             sheet: Outline = pickle.loads(zlib.decompress(kept[1]))
             return sheet
         sheet = outline(paper_of(record, student, variants), "sheet", HTML)
-        if kept or len(self._kept) < _MAX_KEPT:
-            self._kept[record.quiz.id, student.id] = stamp, zlib.compress(pickle.dumps(sheet), 1)
+        self._kept[record.quiz.id, student.id] = stamp, zlib.compress(pickle.dumps(sheet), 1)
+        if len(self._kept) > _MAX_KEPT:
+            self._kept.popitem(last=False)
         return sheet

@@ -31,7 +31,7 @@ def live_state(shown: str = "") -> dict[str, Any]:
         "now": now.timestamp(),
         "closes": standing.closes and standing.closes.timestamp(),
         "changes": [time.timestamp() for time in times],
-        "view": f"{standing.paper}/{standing.hidden}",
+        "view": f"{standing.paper}/{standing.phase if standing.hidden else 'shown'}",
         "closed": standing.closed,
         "stamp": stamp,
         "html": "" if stamp == shown else _panel(days),

@@ -1,0 +1,147 @@
+"""A supervised exam through its pages."""
+
+import re
+
+import pytest
+from exam_room import KEYS, PROCTOR, QUESTION_WORDS, SHEET, Laptop
+
+import grader
+from grader.grading.outages import pulse
+
+
+def try_every_page(laptop, receipt="0"):
+    """Each address that is not the staff's, by each method that it takes."""
+    for rule in laptop.room.app.url_map.iter_rules():
+        if rule.rule.startswith(("/staff", "/s/", "/i/", "/assets")) or "out" in rule.endpoint:
+            continue
+        path = re.sub("<.*?>", "1", rule.rule.replace("<quiz>", "exam").replace("<code>", receipt))
+        if "GET" in rule.methods:
+            laptop.get(path)
+        if "POST" in rule.methods:
+            laptop.post(path, label="1a", text="Why?", action="save", paper="1")
+
+
+def leaked(laptop, words):
+    text = re.sub(r"[0-9a-zA-Z_.-]{12,}", lambda m: "" if m[0] not in words else m[0], str(laptop.seen))
+    return [word for word in words if word in text]
+
+
+def test_no_question_is_sent_before_start_and_no_key_before_release(room):
+    room.at(-1)
+    laptop, keys = Laptop(room, "ada"), ("8642.75", "7311", "7312")
+    try_every_page(laptop)
+    assert "This opens at" in laptop.start().text
+    room.at(1)
+    try_every_page(laptop)
+    laptop.start("000 000")
+    assert not [word for word in QUESTION_WORDS[:2] + keys if leaked(laptop, [word])]
+    exam_pages = [text for text in laptop.seen if "<title>Midterm" in text]
+    assert exam_pages
+    assert not [word for word in QUESTION_WORDS for text in exam_pages if word in text]
+
+    assert "4321" in laptop.start().text
+    laptop.save({"1a": "5", "2a": "[1, 2]"})
+    for minute in (2, 62, 125):
+        room.at(minute)
+        receipts = [entry.receipt for entry in room.attempts("ada", "exam")]
+        try_every_page(laptop, *receipts)
+    assert receipts
+    assert "4321" not in laptop.get(SHEET).text
+    assert not leaked(laptop, keys)
+
+    room.post(room.instructor, "/staff/q/exam/release", {"sure": "on"})
+    try_every_page(laptop)
+    assert leaked(laptop, keys) == list(keys)
+
+
+def test_the_code_changes_and_wrong_guesses_are_limited_for_each_student(room):
+    ada, bo, old = Laptop(room, "ada"), Laptop(room, "bo"), room.code()
+    room.at(2)
+    for _ in range(5):
+        assert "not the room" in ada.start(old).text
+    assert "Too many wrong codes" in ada.start().text
+    typed_slowly = room.code()
+    room.at(3)
+    assert "4321" in bo.start(typed_slowly).text
+    assert room.seats() == [
+        "&lt;i&gt;Bo&lt;/i&gt; (bo) Working 60:00",
+        "Ada Núñez (ada) Not started 5 wrong codes",
+    ]
+    room.at(8)
+    assert "4321" in ada.start().text
+
+
+def test_a_second_device_can_do_nothing_without_the_code(room):
+    first = Laptop(room, "ada")
+    first.start()
+    first.save({"1a": KEYS["1a"]})
+    outside = Laptop(room, "ada")
+    assert outside.save({"1a": "0"}).json["parts"] == {}
+    assert outside.post(SHEET, action="submit", sure="on", **KEYS).status_code == 403
+    assert not leaked(outside, ["4321", KEYS["1a"]])
+    assert first.save({"2a": "[1, 2]"}).json["parts"]["2a"]["stored"]
+    room.at(61)
+    assert room.score("ada") == 3
+
+
+def test_practice_and_other_quizzes_are_closed_only_while_the_exam_runs(room):
+    room.post(room.instructor, "/staff/q/hw/release", {"sure": "on"})
+    ada, bo, paths = Laptop(room, "ada"), Laptop(room, "bo"), ("/practice", "/q/hw/results", "/q/hw")
+    ada.start()
+    phone = Laptop(room, "ada")
+    for path in paths:
+        assert ada.get(path).request.path == phone.get(path).request.path == SHEET
+        assert bo.get(path).request.path == path
+    assert ada.post("/practice", topic="mdp.return").status_code == 403
+    ada.post(SHEET, action="submit", sure="on", **KEYS)
+    assert [ada.get(path).request.path for path in paths] == list(paths)
+    assert room.score("ada") == 4
+
+
+def test_the_proctor_adds_minutes_once_however_often_the_form_is_sent(room):
+    ada = Laptop(room, "ada")
+    ada.start()
+    room.at(50)
+    form = {"minutes": "10", "student": "", "seen": "0"}
+    assert room.post(room.instructor, PROCTOR, form).status_code == 303
+    assert room.post(room.instructor, PROCTOR, form).status_code == 400
+    assert room.seats()[0] == "Ada Núñez (ada) Working 20:00"
+    room.at(69)
+    ada.save(KEYS)
+    room.at(71)
+    ada.save({"1a": "0"})
+    assert room.score("ada") == 4
+
+
+def test_time_that_an_outage_took_is_given_back_even_after_the_end(room):
+    ada = Laptop(room, "ada")
+    ada.start()
+    ada.save({"1a": KEYS["1a"]})
+    for minute in (52, 65):
+        room.at(minute)
+        with room.course() as course:
+            pulse(course, is_first=True)
+    assert "Your time is up" in ada.get(SHEET).text
+    assert room.score("ada") == 3
+    room.get(room.instructor)
+    number = re.search(r'name="outage" value="(\d+)">Give 13 min back', room.get(PROCTOR).text)[1]
+    assert room.post(room.instructor, PROCTOR, {"outage": number}).status_code == 303
+    assert room.post(room.instructor, PROCTOR, {"outage": number}).status_code == 400
+    assert KEYS["1a"] in ada.get(SHEET).text
+    room.at(72)
+    ada.save({"2a": KEYS["2a"]})
+    room.at(90)
+    assert room.score("ada") == 4
+
+
+@pytest.mark.parametrize(("minute", "score"), [(89, 4), (91, 0)])
+def test_standing_extra_time_lengthens_the_clock(room, minute, score):
+    with room.course() as course:
+        grader.accommodate(course, "ada", 1.5)
+    ada = Laptop(room, "ada")
+    assert "90 minutes" in ada.get(SHEET).text
+    ada.start()
+    room.at(minute)
+    ada.save(KEYS)
+    room.at(200)
+    assert (room.score("ada") or 0) == score
