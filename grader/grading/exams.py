@@ -37,7 +37,9 @@ def device_of(history: History) -> str | None:
     return history.of(Start)[-1].device if history.schedule.started else None
 
 
-def running_exams(course: CourseRecord, student: Student, but: Record | None = None) -> list[Record]:
+def running_exams(
+    course: CourseRecord, student: Student, but: Record | None = None
+) -> list[Record]:
     """The quizzes that the student is sitting now."""
     started = map(course.record, quizzes_with(course.db, student.id, Start))
     return [record for record in started if record is not but and standing(record, student).in_exam]

@@ -105,7 +105,8 @@ def _matters(index: int, scores: dict[Choice, set[float]]) -> bool:
 
 def _has_displaced(history: History, entry: Entry) -> bool:
     """Whether other work would count again if this were refused."""
-    displaced = {e.submission for e in history.of(Replacement) if e.by == (entry.head.id,)}
+    own = {submission.id for submission in entry.submissions}
+    displaced = {e.submission for e in history.of(Replacement) if e.by and own.issuperset(e.by)}
     displaced -= history.withdrawn
     return any(s.id in displaced and is_usable(s) for s in history.of(Submission))
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from flask import Flask
 from waitress import create_server
 
-from grader.web.upkeep import upkeep
 from grader.errors import InputError
 from grader.store.course import CourseRecord
 from grader.web.access.headers import RedactingFormatter
 from grader.web.access.limits import MAX_STAFF_BYTES
 from grader.web.app import course_app, practice_app
 from grader.web.queueing import Lanes, timed
+from grader.web.upkeep import upkeep
 
 LOOPBACK = "127.0.0.1"
 _MAX_CONNECTIONS = 3000

@@ -47,7 +47,9 @@ def _run(folder: Path, sheets: Sheets, stopped: threading.Event) -> None:
         stopped.wait(next_pulse - time.monotonic())
 
 
-def _typesetting(course: CourseRecord, sheets: Sheets, ready: set[tuple[str, str]]) -> Iterator[None]:
+def _typesetting(
+    course: CourseRecord, sheets: Sheets, ready: set[tuple[str, str]]
+) -> Iterator[None]:
     """Yields after each sheet. Whoever has started has theirs already."""
     for record in course.records():
         if record.quiz.policy.is_supervised and is_imminent(record.quiz, course.now(), _AHEAD):

@@ -2,14 +2,13 @@ import re
 import shutil
 import subprocess
 import sys
-
 import threading
 
 import exam_room
 import pytest
+from site_visitor import Site
 from tabs import Network, Silent
 from werkzeug.serving import make_server
-from site_visitor import Site
 
 from grader.issuing.generate import generate
 from grader.model.student import Student

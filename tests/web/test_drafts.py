@@ -2,16 +2,12 @@
 
 import os
 import shutil
-import threading
-import time
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 from selenium import webdriver
 from tabs import ChromiumTab, FirefoxTab
-from selenium.common.exceptions import WebDriverException
-from werkzeug.serving import WSGIRequestHandler, make_server
 
 from grader.store.record import Record
 from grader.web.links import student_links

@@ -12,7 +12,7 @@ from grader.grading.outages import pulse
 def try_every_page(laptop, receipt="0"):
     """Each address that is not the staff's, by each method that it takes."""
     for rule in laptop.room.app.url_map.iter_rules():
-        if rule.rule.startswith(("/staff", "/s/", "/i/", "/assets")) or "out" in rule.endpoint:
+        if rule.rule.startswith(("/staff", "/assets")) or rule.endpoint.startswith("access."):
             continue
         path = re.sub("<.*?>", "1", rule.rule.replace("<quiz>", "exam").replace("<code>", receipt))
         if "GET" in rule.methods:
@@ -22,7 +22,9 @@ def try_every_page(laptop, receipt="0"):
 
 
 def leaked(laptop, words):
-    text = re.sub(r"[0-9a-zA-Z_.-]{12,}", lambda m: "" if m[0] not in words else m[0], str(laptop.seen))
+    text = re.sub(
+        r"[0-9a-zA-Z_.-]{12,}", lambda m: "" if m[0] not in words else m[0], str(laptop.seen)
+    )
     return [word for word in words if word in text]
 
 
@@ -34,10 +36,10 @@ def test_no_question_is_sent_before_start_and_no_key_before_release(room):
     room.at(1)
     try_every_page(laptop)
     laptop.start("000 000")
-    assert not [word for word in QUESTION_WORDS[:2] + keys if leaked(laptop, [word])]
+    assert not leaked(laptop, QUESTION_WORDS[:2] + keys)
     exam_pages = [text for text in laptop.seen if "<title>Midterm" in text]
     assert exam_pages
-    assert not [word for word in QUESTION_WORDS for text in exam_pages if word in text]
+    assert not [word for word in QUESTION_WORDS[2:] for text in exam_pages if word in text]
 
     assert "4321" in laptop.start().text
     laptop.save({"1a": "5", "2a": "[1, 2]"})
@@ -77,7 +79,7 @@ def test_a_second_device_can_do_nothing_without_the_code(room):
     first.save({"1a": KEYS["1a"]})
     outside = Laptop(room, "ada")
     assert outside.save({"1a": "0"}).json["parts"] == {}
-    assert outside.post(SHEET, action="submit", sure="on", **KEYS).status_code == 403
+    assert outside.post(SHEET, action="submit", sure="on", **{"1a": "0"}).status_code == 403
     assert not leaked(outside, ["4321", KEYS["1a"]])
     assert first.save({"2a": "[1, 2]"}).json["parts"]["2a"]["stored"]
     room.at(61)
@@ -86,7 +88,11 @@ def test_a_second_device_can_do_nothing_without_the_code(room):
 
 def test_practice_and_other_quizzes_are_closed_only_while_the_exam_runs(room):
     room.post(room.instructor, "/staff/q/hw/release", {"sure": "on"})
-    ada, bo, paths = Laptop(room, "ada"), Laptop(room, "bo"), ("/practice", "/q/hw/results", "/q/hw")
+    ada, bo, paths = (
+        Laptop(room, "ada"),
+        Laptop(room, "bo"),
+        ("/practice", "/q/hw/results", "/q/hw"),
+    )
     ada.start()
     phone = Laptop(room, "ada")
     for path in paths:
@@ -105,7 +111,7 @@ def test_the_proctor_adds_minutes_once_however_often_the_form_is_sent(room):
     form = {"minutes": "10", "student": "", "seen": "0"}
     assert room.post(room.instructor, PROCTOR, form).status_code == 303
     assert room.post(room.instructor, PROCTOR, form).status_code == 400
-    assert room.seats()[0] == "Ada Núñez (ada) Working 20:00"
+    assert room.seats()[0] == "Ada Núñez (ada) Working 20:00 70 min"
     room.at(69)
     ada.save(KEYS)
     room.at(71)

@@ -30,7 +30,9 @@ class Seat(NamedTuple):
     @property
     def state(self) -> str:
         states = {"open": "Working", "ready": "Not started", "coming": "Later"}
-        return states.get(self.standing.phase) or ("Finished" if self.standing.started else "Absent")
+        return states.get(self.standing.phase) or (
+            "Finished" if self.standing.started else "Absent"
+        )
 
 
 @routes.get("/q/<quiz>/proctor")
@@ -97,7 +99,9 @@ def _seats() -> list[Seat]:
     students = [student for student in record.students() if not student.dropped]
     standings = {student.id: standing(record, student) for student in students}
     began = {who: own.started for who, own in standings.items() if own.started}
-    moves = Counter(e.student for e in starts if e.student in began and e.recorded > began[e.student])
+    moves = Counter(
+        e.student for e in starts if e.student in began and e.recorded > began[e.student]
+    )
     return [
         Seat(student, standings[who], saved.get(who), moves[who], wrong[who])
         for student in students

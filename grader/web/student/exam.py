@@ -3,8 +3,8 @@
 from flask import abort, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.grading.grades import standing
 from grader.grading import exams
+from grader.grading.grades import standing
 from grader.store.sessions import Sessions
 from grader.web.access import rules
 from grader.web.student.quiz import routes

@@ -2,10 +2,10 @@
 
 import pickle
 import zlib
+from collections import OrderedDict
 
 import msgspec
 
-from collections import OrderedDict
 from grader.issuing.papers import paper_of
 from grader.model.student import Student
 from grader.render.markup import HTML

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from site_visitor import Site
 
 import grader
+from grader.grading.grades import grade_student
 from grader.store.course import CourseRecord
 
 COURSE = """
@@ -70,7 +71,7 @@ class Room(Site):
     def score(self, student):
         with self.course() as course:
             record = course.record("exam")
-            return grader.grade_student(record, record.people.find(student)).score
+            return grade_student(record, record.people.find(student)).score
 
 
 class Laptop:

@@ -1,19 +1,10 @@
 """Browser tabs, and a network between them and the pages that a test can cut."""
 
-import os
-import shutil
 import threading
 import time
-from datetime import timedelta
-from pathlib import Path
 
-import pytest
-from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
-from werkzeug.serving import WSGIRequestHandler, make_server
-
-from grader.store.record import Record
-from grader.web.links import student_links
+from werkzeug.serving import WSGIRequestHandler
 
 
 class Tab:
@@ -115,5 +106,3 @@ class Network:
 class Silent(WSGIRequestHandler):
     def log(self, *_):
         pass
-
-
