@@ -166,8 +166,8 @@ class Pupil:
         if not any(self.live()):
             return "missing"
         scores = {score for score, _ in self.outcomes()}
-        for old in self.works:
-            new = old.successor
-            if new and not (old.withdrawn or new.withdrawn or new.replaced) and None in self.shares(new):
+        for work in self.live()[1]:
+            displaced = [old for old in self.works if old.successor is work and not old.withdrawn]
+            if displaced and None in self.shares(work):
                 return "held"
         return scores.pop() if len(scores) == 1 else "held"

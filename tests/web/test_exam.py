@@ -18,14 +18,12 @@ def try_every_page(laptop, receipt="0"):
         if "GET" in rule.methods:
             laptop.get(path)
         if "POST" in rule.methods:
-            laptop.post(path, label="1a", text="Why?", action="save", paper="1")
+            laptop.post(path, label="1a", text="Why?", action="save", paper="1", **{"1a": "5"})
 
 
 def leaked(laptop, words):
-    text = re.sub(
-        r"[0-9a-zA-Z_.-]{12,}", lambda m: "" if m[0] not in words else m[0], str(laptop.seen)
-    )
-    return [word for word in words if word in text]
+    """A random token may hold a few digits by chance, so only whole words count."""
+    return [word for word in words if re.search(rf"\b{re.escape(word)}\b", "".join(laptop.seen))]
 
 
 def test_no_question_is_sent_before_start_and_no_key_before_release(room):
