@@ -64,7 +64,7 @@ def _is_connected(rows: list[list[int]]) -> bool:
 
 def draw(rng: Draw) -> Wiring:
     sizes = rng.by_difficulty(
-        (2, rng.integer(2, 3), 1),
+        (2, 2, 1),
         rng.pick(((2, 2, 2), (3, 2, 2), (2, 3, 2))),
         (2, 2, 2, rng.integer(1, 2)),
     )

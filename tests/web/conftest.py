@@ -33,6 +33,7 @@ rate = 0.5
 exercise = "backprop.symbolic"
 points = 2
 difficulty = "easy"
+givens = { activations = ["tanh", "sigmoid"] }
 """
 NAMES = {"ada": "Ada Núñez", "bo": "<script>Bo</script>", "cy": "=Cy"}
 
