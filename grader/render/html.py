@@ -1,5 +1,6 @@
 """A paper as one HTML file that needs no other."""
 
+import hashlib
 import mimetypes
 from base64 import b64encode
 from functools import cache
@@ -13,6 +14,7 @@ from grader.render.markup import HTML
 from grader.render.outline import outline
 from grader.render.pages import fill_frame, read_asset, static_text
 from grader.render.paper import Paper
+from grader.render.question import QuestionText
 
 
 def write(paper: Paper, view: View, stem: str) -> dict[str, bytes]:
@@ -29,6 +31,7 @@ def write(paper: Paper, view: View, stem: str) -> dict[str, bytes]:
         style=style(),
         script=static_text("html/fields.js") + static_text("html/sheet.js"),
         blank=_blank(paper) if view == "sheet" else "",
+        fingerprint=_fingerprint(paper),
         asset=asset,
     )
     return {f"{stem}.html": page.encode(errors="replace")}
@@ -49,6 +52,17 @@ def _blank(paper: Paper) -> str:
         for text in question.parts
     ]
     return write_answer_file(paper.heading.quiz, paper.student, kinds)
+
+
+def _fingerprint(paper: Paper) -> str:
+    """Tells apart the drafts of two quizzes that have one ID. It is made of the questions alone."""
+    asked = [(q.stem, [part.prompt for part in q.parts], _cited(q)) for q in paper.questions]
+    return hashlib.sha256(ascii(asked).encode()).hexdigest()[:16]
+
+
+def _cited(question: QuestionText) -> list[str]:
+    figures = enumerate(question.figures)
+    return [figure.alt for number, figure in figures if f"figure:{number})" in question.stem]
 
 
 def _data_address(data: bytes, media_type: str) -> str:

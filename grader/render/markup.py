@@ -141,7 +141,9 @@ class HtmlWriter(Writer):
 
     def figure(self, figure: Figure) -> str:
         alt = escape(figure.alt)
-        return f'<span class="figure" role="img" aria-label="{alt}">{figure.svg}</span>'
+        return (
+            f'<span class="figure" role="img" tabindex="0" aria-label="{alt}">{figure.svg}</span>'
+        )
 
     def link(self, address: str, body: str) -> str:
         return f'<a href="{escape(address)}" rel="noreferrer">{body}</a>'

@@ -2,6 +2,7 @@
 
     python tests/benchmarks/rush.py --students 1000             # latency
     python tests/benchmarks/rush.py --students 1000 --kills 20  # SIGKILL loses no receipt
+    python tests/benchmarks/rush.py --students 1000 --flood     # while one link floods previews
 
 Students arrive at random times, whether or not the server keeps up, and a page's latency counts
 from the arrival. The script starts its own server on a free port and signals only that process.
@@ -18,9 +19,9 @@ import sys
 import tempfile
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlencode
@@ -60,7 +61,7 @@ class Server:
         self.up.wait(60)
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as link:
             headers = {"Content-Type": "application/x-www-form-urlencoded"} if form else {}
-            link.request("POST" if form else "GET", path, form and urlencode(form), headers | jar)
+            link.request("POST" if form else "GET", path, form, headers | jar)
             reply = link.getresponse()
             if cookie := reply.getheader("Set-Cookie"):
                 jar["Cookie"] = cookie.partition(";")[0]
@@ -86,8 +87,7 @@ def visit(server, tally, student, answers, arrival):
     jar = {}
     link, _ = timed("link", 303, arrival, server.links[student.id])
     _, page = timed("sheet", 200, arrival, link)
-    csrf = html.unescape(re.search(r'name="csrf" value="(.*?)"', page)[1])
-    form = {"csrf": csrf, "action": "submit", **answers}
+    form = urlencode({"csrf": csrf_in(page), "action": "submit", **answers})
     receipt, _ = timed("submit", 303, time.perf_counter(), link, form)
     tally.receipts.setdefault(student.id, set()).add(receipt.rpartition("/")[2])
     timed("receipt", 200, time.perf_counter(), receipt)
@@ -105,9 +105,33 @@ def persist(server, tally, student, answers, arrival, tries):
     tally.errors.append(f"{student.id}: no connection")
 
 
-def rush(folder, seconds, kills, rng):
+class Flood:
+    """One link that sends previews which are slow to read, a hundred at a time."""
+
+    def __init__(self, server, student, labels):
+        self.server, self.labels, self.jar = server, labels[:30], {}
+        self.statuses, self.over = Counter(), threading.Event()
+        _, self.sheet, _ = server.ask(server.links[student.id], None, self.jar)
+        self.csrf = csrf_in(server.ask(self.sheet, None, self.jar)[2])
+        for _ in range(100):
+            threading.Thread(target=self.send, daemon=True).start()
+
+    def send(self):
+        while not self.over.is_set():
+            slow = f"{random.random()}{'+(rounded)' * 990}"
+            body = f"csrf={self.csrf}" + "".join(f"&{label}={slow}" for label in self.labels)
+            with suppress(OSError, http.client.HTTPException):
+                self.statuses[self.server.ask(f"{self.sheet}/read", body, self.jar)[0]] += 1
+            self.over.wait(1)
+
+
+def csrf_in(page):
+    return html.unescape(re.search(r'name="csrf" value="(.*?)"', page)[1])
+
+
+def rush(folder, seconds, kills, rng, floods=False):
     with Record(folder) as record:
-        students = record.people.all()
+        *students, flooder = record.people.all()
         keys = {
             student.id: {
                 entry.label: entry.part.answer
@@ -119,6 +143,7 @@ def rush(folder, seconds, kills, rng):
     # Each kill follows an arrival closely, so that it lands among requests in flight.
     doomed = set(rng.sample(range(len(students)), kills))
     server, tally, tries = Server(folder), Tally(), MAX_TRIES if kills else 1
+    flood = Flood(server, flooder, list(keys[students[0].id])) if floods else None
     began = start = time.perf_counter()
     try:
         with ThreadPoolExecutor(200) as pool:
@@ -137,8 +162,11 @@ def rush(folder, seconds, kills, rng):
                 done.result()
         elapsed = time.perf_counter() - began
     finally:
+        if flood:
+            flood.over.set()
         server.kill()
-    return summary(folder, tally, keys) | {"kills": kills, "seconds": round(elapsed, 1)}
+    run = {"kills": kills, "seconds": round(elapsed, 1), "flood": flood and dict(flood.statuses)}
+    return summary(folder, tally, keys) | run
 
 
 def summary(folder, tally, keys):
@@ -172,6 +200,7 @@ def main():
     parser.add_argument("--students", type=int, default=1000)
     parser.add_argument("--seconds", type=float, default=29, help="over which students arrive")
     parser.add_argument("--kills", type=int, default=0)
+    parser.add_argument("--flood", action="store_true", help="one more link floods previews")
     parser.add_argument("--quiz", type=Path, help="default: ten exercises from across the bank")
     parser.add_argument("--seed", default="rush")
     options = parser.parse_args()
@@ -183,8 +212,9 @@ def main():
             quiz, bank = Path(scratch) / "rush.toml", exercise_ids()
             names = [bank[index * len(bank) // 10] for index in range(10)]
             quiz.write_text("".join(f'[[question]]\nexercise = "{name}"\n' for name in names))
-        generate(quiz, numbered_students(options.students), folder, options.seed, ())
-        result = rush(folder, options.seconds, options.kills, random.Random(options.seed))
+        generate(quiz, numbered_students(options.students + 1), folder, options.seed, ())
+        rng = random.Random(options.seed)
+        result = rush(folder, options.seconds, options.kills, rng, options.flood)
     print(json.dumps(result, indent=2))
     sound = result["acknowledged"] == options.students and result["integrity"] == "ok"
     if not sound or result["lost"] or result["doubled"] or result["errors"]:

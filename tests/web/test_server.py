@@ -1,14 +1,25 @@
+import http.client
 import json
+import re
 import socket
 import subprocess
 import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+import pytest
 from click.testing import CliRunner
 
 from grader.cli import main
+from grader.web.access import gate
+from grader.web.queueing import Lanes, timed
 
 RUSH = Path(__file__).parents[1] / "benchmarks" / "rush.py"
 
@@ -64,3 +75,70 @@ def test_a_stopped_server_leaves_the_record_as_one_file(site, launch):
     launch.running[0].wait(60)
     assert [path.name for path in site.folder.glob("instructor/record*")] == ["record.sqlite"]
     assert len(site.attempts()) == 1
+
+
+def test_work_is_timed_on_arrival_however_long_it_queues(make_site):
+    site = make_site('due = 2027-02-01T12:00:00\ntimezone = "UTC"\n')
+    site.now = datetime(2027, 2, 1, 12, 0, 20, tzinfo=UTC)
+    form = {"csrf": site.csrf(site.link("ada")), "action": "submit", **site.keys("ada")}
+    header = {"X-Grader-Arrived": repr(time.monotonic() - 30)}
+    assert site.client.post("/q/hw", data=form, headers=header).location == "/q/hw"
+    site.app.wsgi_app = timed(site.app.wsgi_app)
+    form["1a"] = "4 5 6 7"
+    assert "/receipts/" in site.client.post("/q/hw", data=form, headers=header).location
+
+
+def test_a_session_has_one_request_in_the_common_queue_and_cannot_set_its_own_time():
+    queue, served = [], []
+    lanes = Lanes(SimpleNamespace(add_task=queue.append, shutdown=None))
+    for name in ["flood 1", "flood 2", "flood 3", "classmate"]:
+        headers = {"COOKIE": f"a=b; grader-0123abcd={name}", "X_GRADER_ARRIVED": "0"}
+        request = SimpleNamespace(headers=headers, path="/q/hw")
+        lanes.add_task(SimpleNamespace(requests=[request], service=lambda n=name: served.append(n)))
+        assert float(headers["X_GRADER_ARRIVED"]) > 0
+    while queue:
+        queue.pop(0).service()
+    assert served == ["flood 1", "classmate", "flood 2", "flood 3"]
+
+
+def test_costly_requests_use_up_only_their_own_links_share(site, monkeypatch):
+    ada, bo = site.browser(site.link("ada")), site.browser(site.link("bo"))
+    for student in ("ada", "bo"):
+        site.get(site.link(student))
+    seconds = iter(range(0, 1000, 6))
+    monkeypatch.setattr(gate, "time", SimpleNamespace(thread_time=lambda: next(seconds)))
+    assert [ada.get("/q/hw").status_code for _ in range(3)] == [200, 200, 429]
+    assert bo.get("/q/hw").status_code == 200
+
+
+def test_more_connections_than_open_files_are_all_served(site, tmp_path):
+    serve = [sys.executable, "-m", "grader", "serve", site.folder, "--port", "0"]
+    limited = ["sh", "-c", 'ulimit -n 256; exec "$@"', "sh", *serve]
+    with subprocess.Popen(limited, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        port = int(re.search(rb"127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
+        together = threading.Barrier(300)
+
+        def visit(_):
+            with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120)) as link:
+                link.connect()
+                together.wait(60)
+                link.request("GET", "/s/unknown")  # looked up in the record
+                return link.getresponse().status
+
+        try:
+            with ThreadPoolExecutor(300) as pool:
+                assert set(pool.map(visit, range(300))) == {404}
+        finally:
+            server.kill()
+
+
+@pytest.mark.parametrize("mishap", ["read-only", "moved"])
+def test_a_folder_that_cannot_be_used_is_named_and_the_answers_come_back(site, caplog, mishap):
+    form = {"csrf": site.csrf(site.link("ada")), "action": "submit", "1a": "31415"}
+    if mishap == "moved":
+        site.folder.rename(site.folder.with_name("elsewhere"))
+    else:
+        (site.folder / "instructor/record.sqlite").chmod(0o444)
+    reply = site.client.post("/q/hw", data=form)
+    assert reply.status_code == 503 and "Not submitted" in reply.text and "31415" in reply.text
+    assert mishap in caplog.text and "backup" not in caplog.text
