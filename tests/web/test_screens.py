@@ -29,6 +29,7 @@ def brightness(element):
 
 def test_nothing_in_the_bank_is_cut_off_or_shrunk_on_a_phone(browser, make_site, launch):
     site = make_site(questions=BANK)
+    site.now = None
     link = launch("serve", site.folder) + site.link("ada")
     with browser.new_context(viewport={"width": 360, "height": 800}) as context:
         page = context.new_page()
@@ -48,9 +49,9 @@ def test_the_shadow_shows_only_on_a_side_where_there_is_more(browser, site, laun
         page = context.new_page()
         page.goto(launch("serve", site.folder) + site.link("ada"))
         figure = page.locator(".figure").first
-        start = brightness(figure)[2]
+        start = brightness(figure)[4]
         figure.evaluate("figure => figure.scrollTo(9999, 0)")
-        end = brightness(figure)[2]
+        end = brightness(figure)[4]
     assert start[3] == end[-4] == 255 and max(start[-4], end[3]) < 220
 
 
