@@ -13,9 +13,20 @@ from typing import Any
 
 from grader.errors import ExerciseError, InputError, suggest
 from grader.exercise.model import Exercise
+from grader.exercise.work import Mistake
 
 _PACKAGE = "grader.exercises"
-_TOPICS = ("perceptron", "network", "backprop", "descent", "conv", "pool", "attention", "mdp", "q")
+_NETWORKS = (
+    "perceptron",
+    "network",
+    "backprop",
+    "descent",
+    "training",
+    "conv",
+    "pool",
+    "recurrent",
+)
+_TOPICS = (*_NETWORKS, "attention", "bandit", "mdp", "q", "policy", "planning")
 
 
 @cache
@@ -77,4 +88,6 @@ def _adopt(module: ModuleType, name: str) -> Exercise[Any]:
     # A copy, since one file may go by two paths.
     exercise = copy(exercise)
     exercise.id, exercise.path, exercise.namespace = name, path, vars(module)
+    declared = dict(value for value in vars(module).values() if isinstance(value, Mistake))
+    exercise.mistakes = {**exercise.mistakes} | declared | {**exercise.mistakes}
     return exercise

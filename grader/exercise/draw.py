@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from grader.exercise.conventions import Conventions
 
@@ -31,6 +31,10 @@ class Draw:
         self.conventions = conventions
         # These replace whatever is drawn; read them to draw the rest to fit.
         self.pinned = pinned
+
+    def given(self, name: str, drawn: T) -> T:
+        """The pinned value of that given, or else `drawn`, for later draws to fit."""
+        return cast(T, self.pinned.get(name, drawn))
 
     def by_difficulty(self, easy: T, medium: T, hard: T) -> T:
         return (easy, medium, hard)[DIFFICULTIES.index(self.difficulty)]

@@ -15,6 +15,12 @@ MAX_GIVEN_MAGNITUDE = 1e12
 
 Vector = Annotated[list[float], Meta(min_length=1)]
 Matrix = Annotated[list[Vector], Meta(min_length=1)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Rate = Annotated[float, Meta(gt=0, le=1)]
+Positive = Annotated[float, Meta(gt=0)]
+Count = Annotated[int, Meta(ge=1)]
+# For bounds of an author's own: Annotated[list[float], Limits(max_length=8)].
+Limits = Meta
 
 
 class Givens(msgspec.Struct, forbid_unknown_fields=True):

@@ -20,8 +20,8 @@ from grader.exercise.work import Work
 class Exercise(Generic[G]):
     """Assign one to `exercise` in a module, and put its text in a Markdown file beside it.
 
-    `mistakes` maps each name that `solve` passes to `work.slips` to its feedback, which must not
-    give the key away. Where two mistakes give the same answer, the earlier one names it.
+    Its mistakes are those in `mistakes`, as names with their feedback, and then each `Mistake` that
+    the module defines or imports. Where two give the same answer, the earlier one names it.
     """
 
     title: str

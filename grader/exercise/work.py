@@ -33,6 +33,13 @@ T = TypeVar("T")
 Judge = Callable[[Any], str | None]
 
 
+class Mistake(NamedTuple):
+    """A slip that students make. Its feedback must not give the key away."""
+
+    name: str
+    feedback: str
+
+
 class Rounding(IntEnum):
     NOTHING = 0
     ANSWERS = 1
@@ -124,10 +131,11 @@ class Work:
         """The decimals that the sheet asks for."""
         return self._decimals
 
-    def slips(self, mistake: str) -> bool:
+    def slips(self, mistake: Mistake | str) -> bool:
         """True in the one replay that makes this named mistake."""
-        self.consulted.setdefault(mistake, len(self.steps))
-        return mistake == self._slip
+        name = mistake if isinstance(mistake, str) else mistake.name
+        self.consulted.setdefault(name, len(self.steps))
+        return name == self._slip
 
     def repeats(self, place: str) -> bool:
         """True in the one replay where an error in an earlier answer recurs at this `place`.
