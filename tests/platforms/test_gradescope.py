@@ -134,7 +134,7 @@ def test_marks_wait_for_publication_by_default(issue, answers, tmp_path):
 def test_an_own_exercise_travels_with_the_zip(rosters, answers, tmp_path):
     course = tmp_path / "course"
     grader.init_course(course)
-    [quiz] = course.glob("*.toml")
+    quiz = course / "quiz.toml"
     grader.generate(quiz, read_roster(rosters / "gradescope_roster.csv"), course / "out", "s", ())
     text = answers(course / "out", "00012345").replace("quiz: hw3", "")
     (tmp_path / "root").mkdir()
