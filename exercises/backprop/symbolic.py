@@ -190,7 +190,8 @@ def solve(given: Wiring, work: Work) -> None:
         unit = owners[f"w{n}"]
         carried = unit.name if work.slips("wrong-layer") else unit.sources[f"w{n}"]
         key = _times(deltas[unit.name], carried)
-        work.formula(f"gradient{part}", key, variables, where=where, weight=1 if unit.target else 2)
+        weight = 0.5 if unit.target else 2.5
+        work.formula(f"gradient{part}", key, variables, where=where, weight=weight)
     work.show(
         layers=layers,
         asked=asked,

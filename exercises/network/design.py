@@ -50,10 +50,10 @@ class Task(Givens):
 
 def draw(rng: Draw) -> Task:
     # Two inputs give only two such functions, so a classmate's network would often do.
-    if rng.difficulty == "easy" and rng.chance(0.16):
+    if rng.difficulty == "easy" and rng.chance(0.08):
         return Task(draw_rule(rng, rng.pick(_TWO_INPUTS), 2, 0))
     if rng.difficulty == "easy":
-        return Task(draw_rule(rng, rng.pick(_TWO_UNITS), 3, rng.integer(0, 2)))
+        return Task(draw_rule(rng, rng.pick(_TWO_UNITS), 3, rng.pick((0, 1, 1, 1, 2, 2, 2, 3))))
     if rng.difficulty == "medium":
         return Task(draw_rule(rng, rng.pick(_THREE_INPUTS), 3, rng.integer(0, 2)))
     (x0, y0), (x1, y1), (x2, y2) = corners = draw_points(rng, 3, 4)

@@ -61,10 +61,10 @@ def _draw_labels(rng: Draw, rows: Sequence[Row], separable: bool) -> tuple[int, 
 
 def draw(rng: Draw) -> Functions:
     count = rng.by_difficulty(3, 4, 4)
-    possible = rng.integer(*rng.by_difficulty((1, 2), (1, 3), (1, 2)))
+    possible = rng.integer(1, rng.by_difficulty(2, 3, 2))
     rows: Sequence[Row]
     if rng.difficulty == "hard" or "inputs" in rng.pinned:
-        rows = Functions(pinned_rows(rng, "inputs") or draw_points(rng, 6, 3), []).inputs
+        rows = Functions(pinned_rows(rng, "inputs") or draw_points(rng, 7, 3), []).inputs
         tables = [_draw_labels(rng, rows, index < possible) for index in range(count)]
     else:
         width = rng.by_difficulty(2, 3, 3)
@@ -120,7 +120,7 @@ def solve(given: Functions, work: Work) -> None:
     first = next(iter(possible.values()), None)
     example = reading.written(example_unit(work, first, rows)) if first else None
     names = weight_names(len(rows[0]))
-    work.design("weights", example, judge, shape=(len(names),), names=names)
+    work.design("weights", example, judge, shape=(len(names),), names=names, weight=2)
 
 
 exercise = Exercise(
