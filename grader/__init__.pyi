@@ -63,4 +63,5 @@ from .store.record import Record as Record
 from .web.links import instructor_link as instructor_link
 from .web.links import student_links as student_links
 from .web.server import practice as practice
+from .web.server import preview as preview
 from .web.server import serve as serve

@@ -12,8 +12,8 @@ from grader.errors import InputError
 
 # Each module defines `command`, and imports the engine inside it so that --help stays quick.
 _COMMANDS = (
-    "demo init list solve generate print scan show check grade review override extend excuse "
-    "bonus credit accommodate minutes withdraw release history undo totals report export "
+    "demo init list solve preview generate print scan show check grade review override extend "
+    "excuse bonus credit accommodate minutes withdraw release history undo totals report export "
     "gradebook serve links staff backup restore practice verify"
 ).split()
 

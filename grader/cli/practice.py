@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 import grader
+from grader.cli.terminal import opening
 
 
 @click.command("practice")
@@ -23,13 +24,5 @@ def command(port: int, preset: str, history: Path | None, browser: bool) -> None
     Example:
       grader practice --preset deep-learning
     """
-    import threading
-    import webbrowser
-
-    def ready(address: str) -> None:
-        click.echo(f"Practise at {address} (Ctrl+C stops it)")
-        if browser:  # some browsers return only when they are closed
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-
     history = history or Path(click.get_app_dir("ml-grader")) / "practice.sqlite"
-    grader.practice(history, port, preset, ready)
+    grader.practice(history, port, preset, opening("Practise", browser))

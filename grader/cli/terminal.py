@@ -55,3 +55,16 @@ def progress_line(verb: str) -> Callable[[int, int], None]:
             click.echo("\r" * live + text, err=True, nl=done == total or not live)
 
     return report
+
+
+def opening(verb: str, browser: bool) -> Callable[[str], None]:
+    """Says where a local page is, and opens it in the browser if that is wanted."""
+    import threading
+    import webbrowser
+
+    def ready(address: str) -> None:
+        click.echo(f"{verb} at {address} (Ctrl+C stops it)")
+        if browser:  # some browsers return only when they are closed
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    return ready

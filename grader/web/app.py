@@ -1,4 +1,4 @@
-"""Puts the pages together: one application for a course, and one for practice alone."""
+"""Puts the pages together: an application each for a course, for practice and for a preview."""
 
 import secrets
 from collections.abc import Callable
@@ -25,6 +25,7 @@ from grader.web.access.sessions import MessageCookie
 from grader.web.practice import views as practice_views
 from grader.web.practice.assigned import Assigned
 from grader.web.practice.catalogue import Catalogue, CourseCatalogue
+from grader.web.preview import views as preview_views
 
 
 def course_app(
@@ -70,9 +71,7 @@ def practice_app(history: Path, preset: str = "cs540") -> Flask:
             secret = rounds.form_token()
     except StoreError as error:
         raise InputError(f"Cannot use it ({error}). Give another --history.", history) from None
-    app = _base_app()
-    # With no secret link, only the host's name keeps out a site that resolves to this machine.
-    app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
+    app = _local_app()
     app.register_blueprint(practice_views.routes, url_prefix="/practice")
     app.add_url_rule("/", "welcome", lambda: redirect("/practice"))
 
@@ -84,6 +83,29 @@ def practice_app(history: Path, preset: str = "cs540") -> Flask:
             if request.method == "POST":
                 check_form(secret)
 
+    return app
+
+
+def preview_app(quiz: Path, course: Path | None = None) -> Flask:
+    if quiz.suffix.lower() != ".toml" and not quiz.exists():
+        raise InputError("There is no such file. The name of a new one must end in .toml.", quiz)
+    app, secret = _local_app(), secrets.token_hex(16)
+    app.extensions["previewed"] = preview_views.Previewed(quiz, course)
+    app.register_blueprint(preview_views.routes)
+
+    @app.before_request
+    def admit() -> None:
+        g.csrf = secret
+        if request.method == "POST":
+            check_form(secret)
+
+    return app
+
+
+def _local_app() -> Flask:
+    app = _base_app()
+    # With no secret link, only the host's name keeps out a site that resolves to this machine.
+    app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
     return app
 
 

@@ -13,7 +13,7 @@ from grader.errors import InputError
 from grader.store.course import CourseRecord
 from grader.web.access.headers import RedactingFormatter
 from grader.web.access.limits import MAX_STAFF_BYTES
-from grader.web.app import course_app, practice_app
+from grader.web.app import course_app, practice_app, preview_app
 from grader.web.queueing import Lanes, timed
 from grader.web.upkeep import upkeep
 
@@ -44,6 +44,13 @@ def practice(
 ) -> None:
     """Serves practice to this machine alone. `history` is the file that keeps the rounds."""
     _run(practice_app(history, preset), LOOPBACK, port, ready)
+
+
+def preview(
+    quiz: Path, port: int = 0, course: Path | None = None, ready: Callable[[str], None] = print
+) -> None:
+    """Serves a quiz file's questions, keys and all, to this machine alone."""
+    _run(preview_app(quiz, course), LOOPBACK, port, ready)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -147,7 +147,7 @@ def _item() -> tuple[Waiting, Grade | None, list[Case]]:
 
 def _handwriting(case: Case) -> list[str]:
     """The pictures of a text on paper, in base 64."""
-    if not (case.student and case.hold.answer):
+    if case.student is None:
         return []
     found = pictures(g.record, case.student.id, case.hold.label, case.hold.answer)
     return [b64encode(picture).decode() for picture in found]

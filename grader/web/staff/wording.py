@@ -113,7 +113,7 @@ def reason_for(hold: Hold) -> str:
         return re.sub(
             r" \([^()]*\)(?: for .*?(?= was issued)|(?=:))", "", plain(hold.reason), count=1
         )
-    return hold.reason if hold.kind == "appeal" else plain(hold.reason)
+    return hold.reason if hold.kind in ("appeal", "text") else plain(hold.reason)
 
 
 def deed(line: Line, student: Student | None) -> str:
