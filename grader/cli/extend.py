@@ -34,6 +34,7 @@ def command(
     Example:
       grader extend hw3 s001 2027-02-04T23:59 --reason "Illness"
     """
+    from grader.exercise.plain import is_plain
     from grader.grading.grades import standing
     from grader.issuing.quiz_file import read_due
     from grader.model.events import Extension
@@ -59,6 +60,9 @@ def command(
     if now.paper != before.paper:
         place = record.place(SHEETS) / who.folder
         say(f"They could have seen the solutions, so they have a fresh paper. Hand out {place}.")
+        same = [str(n) for n, entry in enumerate(record.quiz.slots, 1) if is_plain(entry.exercise)]
+        if same:
+            say(f"Plain questions have no other variant, so these are repeated: {', '.join(same)}.")
     if now.phase in ("done", "over") and not undo:
         remedy = "Give more --attempts." if now.phase == "done" else "Give a DUE that is to come."
         say(f"They cannot submit now. If they should: {remedy}")

@@ -12,7 +12,7 @@ from grader.issuing.keys import check_keys
 from grader.issuing.plain_questions import as_files, check_wording, misfit, take_plain
 from grader.issuing.toml_file import TomlFile
 from grader.render.question import write_question
-from grader.store.own_files import OwnFiles
+from grader.store.own_files import OwnFiles, digest_of
 from grader.store.papers import Outdated
 from grader.store.record import Record
 
@@ -32,6 +32,10 @@ def edited_files(record: Record) -> OwnFiles | None:
     files, images = as_files(typed)
     names = [*record.quiz.own_files, *images]
     found = OwnFiles.read(record.db, record.quiz_file.parent, names, files)
+    if found is None and any(record.own.digests.get(n) != digest_of(files[n]) for n in files):
+        # A corrected answer must not be passed over in silence.
+        absent = next(name for name in names if not (record.quiz_file.parent / name).exists())
+        raise InputError(f"It has been edited, but there is no {absent}.", record.quiz_file)
     return found if found and found.version != record.own.version else None
 
 

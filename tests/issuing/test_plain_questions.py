@@ -1,6 +1,7 @@
 """Questions typed into the quiz file, from the sheet to the grade."""
 
 import io
+import json
 import re
 import shutil
 import zipfile
@@ -12,6 +13,7 @@ import pytest
 from PIL import Image
 
 import grader
+from grader.platforms.autograder import results_for
 
 NUMBER = '[[question]]\ntext = "How many weights has a 3 x 3 kernel?"\nanswer = 9\n'
 CHOICE = """[[question]]
@@ -237,7 +239,7 @@ def test_a_make_up_asks_again_and_keeps_the_key_from_classmates(classroom):
     classroom.run("release", "hw3")
     classroom.grade(classroom.answers("a.txt", "sam", "1a: 9"), "--out", "first")
     assert "they multiply" in "".join(p.read_text() for p in Path("first").rglob("sam*.html"))
-    classroom.run("extend", "hw3", "JDoe", "2099-01-01")
+    assert "repeated: 1, 2, 3" in classroom.run("extend", "hw3", "JDoe", "2099-01-01").stdout
     assert [row["paper"] for row in classroom.shown()] == [2, 1, 1]
     classroom.grade("--out", "second")
     page = "".join(p.read_text() for p in Path("second").rglob("sam*.html"))
@@ -273,3 +275,34 @@ def test_a_text_goes_from_the_web_form_to_the_staffs_queue(classroom):
         "sam", datetime.now(UTC).isoformat(), {"1a": "9", "2a": "They <b>multiply</b>"}
     )
     assert classroom.shown()[2]["paper"] == 2 and classroom.score("sam") == 3
+
+
+def test_a_correction_is_not_lost_with_an_absent_image(classroom):
+    paint(classroom)
+    classroom.issue(questions=PICTURED)
+    shutil.rmtree("art")
+    assert classroom.score("sam", classroom.answers("a.txt", "sam", "1a: 4")) == 1
+    classroom.quiz(questions=PICTURED.replace("4", "5"))
+    assert "no art/my net.png" in classroom.run("grade", "hw3", status=2).stderr
+
+
+def test_a_table_takes_letters_and_texts(classroom):
+    classroom.issue(questions=CHOICE + TEXT)
+    row = f'sam,{letter_of(classroom, "sam", "ReLU")},"Small, so\nthey vanish # fast"'
+    assert classroom.score("sam", classroom.write("t.csv", f"student,1a,2a\n{row}\n")) == "held"
+    assert "they vanish # fast" in classroom.review()[0]["reason"]
+    decide(classroom, "sam", "points=1.5")
+    assert classroom.score("sam") == 2.5
+
+
+def test_gradescope_marks_from_the_bundle_and_holds_a_text(classroom):
+    classroom.issue('[policy]\nfeedback = "full"', NUMBER + CHOICE + TEXT)
+    classroom.run("export", "hw3", "gradescope", "--out", "bundle.zip")
+    zipfile.ZipFile("bundle.zip").extractall("root/source")
+    metadata = {"created_at": "2027-01-01T10:00:00Z", "users": [{"email": "jane@example.edu"}]}
+    classroom.write("root/submission_metadata.json", json.dumps(metadata))
+    classroom.answers("root/submission/answers.txt", "JDoe", "1a: 9\n2a: ReLU")
+    assert results_for(Path("root"))["score"] == 2
+    classroom.answers("root/submission/answers.txt", "JDoe", "1a: 9\n3a: Small slopes")
+    results = results_for(Path("root"))
+    assert "Held" in results["output"] and "multiply" not in str(results)
