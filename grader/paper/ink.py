@@ -118,7 +118,7 @@ def _is_crossed_out(mask: Any) -> bool:
     """A blot, a scribble, or a straight stroke right through the writing."""
     height, width = mask.shape
     depth = cv2.distanceTransform(np.pad(mask, 1), cv2.DIST_L2, 3)
-    if depth.max() > _px(2.6):
+    if depth.max() > _px(3):
         return True
     if height < _px(6):
         return False
@@ -126,12 +126,19 @@ def _is_crossed_out(mask: Any) -> bool:
     crossings = (np.diff(np.pad(mask, ((1, 0), (0, 0))).astype(int), axis=0) > 0).sum(axis=0)
     if (crossings > 4).sum() > _px(3):
         return True
-    thick = cv2.dilate(mask, _ones(3, 1))
-    least = max(round(0.8 * width), round(1.15 * height))
-    lines = cv2.HoughLinesP(thick, 1, np.pi / 180, int(least * 0.8), None, least, 1)
-    for x0, y0, x1, y1 in () if lines is None else lines.reshape(-1, 4):
-        if abs(x1 - x0) > abs(y1 - y0) and 0.25 < (y0 + y1) / 2 / height < 0.75:
-            return True
+    # A stroke through it all is ink from end to end along some slope, with ink on both sides.
+    columns = np.arange(int(0.06 * width), int(0.94 * width))
+    if width < 0.9 * height:
+        return False
+    thick = np.pad(cv2.dilate(mask, _ones(2, 1)), ((height, height), (0, 0)))
+    middles = np.arange(int(0.25 * height), int(0.75 * height))[:, None] + height
+    for rise in np.linspace(-0.8, 0.8, 21) * height:
+        rows = middles + np.round(rise * (columns / width - 0.5)).astype(int)
+        for line in rows[thick[rows, columns].mean(axis=1) > 0.97]:
+            away = np.arange(len(thick))[:, None] - line
+            sides = (thick[:, columns][away * sign > _px(2)].sum() for sign in (1, -1))
+            if min(sides) > 0.12 * thick.sum():
+                return True
     return False
 
 

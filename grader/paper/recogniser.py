@@ -4,12 +4,13 @@ The model gives each thin slice of a picture a probability for every character, 
 text's likelihood sums all the ways in which the slices can spell it (CTC).
 """
 
+import random
 import re
 from collections import Counter, defaultdict
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from grader.paper.aligning import SCALE
+from grader.paper.handwriting import Hand
 from grader.paper.ink import Shade
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
@@ -24,11 +26,11 @@ _HEIGHT = 48
 # What the model takes each character of a number for. The first stands for no character.
 _ALIKE = {
     "": " '\"`’‘+",
-    "0": "0OoDQ°〇Θθ⁰₀",
-    "1": "1lI|i!丨¹₁",
-    "2": "2Zz²₂",
+    "0": "0OoDQ°〇Θθ⁰₀Uσο○",
+    "1": "1lI|i!丨¹₁Λ∧人λ入^亻∩Ⅰ",
+    "2": "2Zz²₂L∠乙∂",
     "3": "3³₃",
-    "4": "4⁴₄",
+    "4": "4⁴₄Yyu",
     "5": "5Ss⁵₅",
     "6": "6bG",
     "7": "7",
@@ -40,31 +42,99 @@ _ALIKE = {
 }
 _LETTERS = list(_ALIKE)
 _NUMBER = re.compile(r"-?(?:\d+(?:\.\d+)?|\.\d+|\d+/[1-9]\d*)")
-# The writing's height in pixels, and how much it is widened. Each view errs in its own way.
-_VIEWS = ((32, 1.0), (26, 1.3), (38, 0.85))
+# The width of a slice in pixels.
+_SLICE = 8
 # A first view that is this sure is not checked by the others.
-_SURE = 0.98
-_BEAM, _KEPT = 12, 10
+_SURE = 0.995
+# What a text scores in a view that misses it, so that one view cannot rule it out.
+_MISSED = 1e-3
+# Below this probability that all of it is digits, it is no number. Views that share less than the
+# second disagree, and no reading is made likely by being the only one left.
+_NO_NUMBER, _AGREED = 0.003, 0.3
+_BEAM, _KEPT = 24, 10
+
+
+class _View(NamedTuple):
+    """One way to show the model the writing. Each errs in its own way.
+
+    `thinning` is a power of the darkness. A drawn `escort` stands on both sides, since the model
+    takes a lone digit for a letter, but not one among digits.
+    """
+
+    height: int
+    stretch: float = 1.0
+    thinning: float = 1.0
+    escort: str = ""
+
+
+_VIEWS = (_View(32, escort="3"), _View(26, 1.1, 2, "5"), _View(26, 1.3))
 
 
 def read_number(strokes: Shade) -> list[tuple[str, float]]:
-    """The likeliest numbers, with probabilities that sum to little if it is no number at all."""
+    """The likeliest numbers and their probabilities: the geometric mean over the views."""
     sign, digits = _split_minus(strokes)
-    total: defaultdict[str, float] = defaultdict(float)
-    for used, view in enumerate(_VIEWS, 1):
-        for text, chance in _spellings(_slices(digits, *view) @ _folding()).items():
+    views: list[dict[str, float]] = []
+    numeric = 0.0
+    for view in _VIEWS:
+        canvas = _canvas(digits, view)
+        slices = _slices(canvas, view) @ _folding()
+        numeric = max(numeric, float(slices.sum(axis=1).prod()))
+        views.append(defaultdict(float))
+        for text, chance in _spellings(_as_digits(slices, canvas)).items():
             text = sign + text.removeprefix(sign).removesuffix(".")
             if _NUMBER.fullmatch(text):
-                total[text] += chance
-        if max(total.values(), default=0) > _SURE * used:
+                views[-1][text] += chance
+        if numeric * max(views[0].values(), default=0) > _SURE:
             break
-    return [(text, round(chance / used, 5)) for text, chance in Counter(total).most_common(_KEPT)]
+    texts = sorted({text for found in views for text in found})
+    logs = np.log([[found.get(text, 0) + _MISSED for text in texts] for found in views])
+    scores = np.exp(logs.mean(axis=0))
+    if not texts or numeric < _NO_NUMBER:
+        return []
+    chances = scores / max(scores.sum(), _AGREED)
+    return [(texts[n], round(float(chances[n]), 5)) for n in np.argsort(-chances)[:_KEPT]]
 
 
 def read_words(strokes: Shade) -> str:
-    best = _slices(strokes, 32, 1.0).argmax(axis=1)
+    best = _slices(_canvas(strokes, _View(32)), _View(32)).argmax(axis=1)
     firsts = best[np.flatnonzero(np.diff(best, prepend=0))]
     return "".join(_characters()[index] for index in firsts).strip()
+
+
+def _as_digits(slices: NDArray[Any], canvas: Shade) -> NDArray[Any]:
+    """The box holds a number, so what went to other characters is shared among its own."""
+    written = slices[:, 1:]
+    written *= (1 - slices[:, :1]) / (written.sum(axis=1, keepdims=True) + 1e-9)
+    one, seven = _LETTERS.index("1"), _LETTERS.index("7")
+    for index in np.flatnonzero(slices[:, seven] > 0.05):
+        if _has_upstroke(canvas, (index + 0.5) * _SLICE):
+            slices[index, one] += 0.95 * slices[index, seven]
+            slices[index, seven] *= 0.05
+    return slices
+
+
+def _has_upstroke(canvas: Shade, middle: float) -> bool:
+    """Whether the digit there is a 1 as Europe writes it, which the model takes for a 7.
+
+    Its left arm rises steeply to a peak, where a 7's is level, and nothing crosses its stem.
+    """
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((canvas > 0.35).astype(np.uint8))
+    tall = [n for n in range(1, len(stats)) if stats[n, 3] > 0.5 * stats[1:, 3].max()]
+    if not tall:
+        return False
+    piece = min(tall, key=lambda n: abs(stats[n, 0] + stats[n, 2] / 2 - middle))
+    left, top, width, height, _ = stats[piece]
+    mask = labels[top : top + height, left : left + width] == piece
+    tops = mask.argmax(axis=0)
+    peak = int(np.flatnonzero(tops <= 1).mean())
+    arm = tops[: peak + 1]
+    rise = arm[len(arm) // 5] - arm[-1]
+    # The stem is each row's last run of ink.
+    ends = np.diff(np.pad(mask, ((0, 0), (1, 1))).astype(int))
+    stem = np.array([np.diff(np.flatnonzero(row)[-2:])[0] for row in ends])[int(0.4 * height) :]
+    is_crossed = stem.max() > 2 * np.median(stem) + 1
+    is_steep = rise > 0.14 * height and rise > 0.35 * len(arm)
+    return bool(is_steep and not is_crossed and peak > 0.55 * width and width < 1.4 * height)
 
 
 def _split_minus(strokes: Shade) -> tuple[str, Shade]:
@@ -83,15 +153,38 @@ def _split_minus(strokes: Shade) -> tuple[str, Shade]:
     return "", strokes
 
 
-def _slices(strokes: Shade, height: int, stretch: float) -> NDArray[np.float32]:
-    share = height / max(strokes.shape[0], 6 * SCALE)
-    size = max(1, round(strokes.shape[1] * share * stretch)), max(1, round(len(strokes) * share))
-    shrinks = cv2.INTER_AREA if share < 1 else cv2.INTER_CUBIC
-    canvas = np.zeros((_HEIGHT, max(48, (size[0] + 31) // 8 * 8)), np.float32)
-    top, left = (_HEIGHT - size[1]) // 2, (canvas.shape[1] - size[0]) // 2
-    canvas[top:, left:][: size[1], : size[0]] = cv2.resize(strokes, size, interpolation=shrinks)
-    picture = np.repeat(1 - 2 * np.clip(canvas, 0, 1)[None, None], 3, axis=1)
-    return np.asarray(_session().run(None, {"x": picture})[0][0])
+def _canvas(strokes: Shade, view: _View) -> Shade:
+    share = view.height / max(len(strokes), 6 * SCALE)
+    width = max(1, round(strokes.shape[1] * share * view.stretch))
+    height = max(1, round(len(strokes) * share))
+    method = cv2.INTER_AREA if share < 1 else cv2.INTER_CUBIC
+    resized = np.clip(cv2.resize(strokes, (width, height), interpolation=method), 0, 1)
+    canvas = np.zeros((_HEIGHT, (-(-width // _SLICE) + 1) * _SLICE), np.float32)
+    top, left = (_HEIGHT - height) // 2, (canvas.shape[1] - width) // 2
+    canvas[top : top + height, left : left + width] = resized**view.thinning
+    return canvas
+
+
+@cache
+def _side(view: _View) -> Shade:
+    if not view.escort:
+        return np.zeros((_HEIGHT, _SLICE), np.float32)
+    runs = Hand(random.Random(3))(view.escort)
+    low, span = np.concatenate(runs).min(axis=0), np.ptp(np.concatenate(runs), axis=0)
+    share = (view.height - 2) / span[1]
+    side = np.zeros((_HEIGHT, (int(span[0] * share) // _SLICE + 2) * _SLICE), np.uint8)
+    corner = (side.shape[::-1] - span * share) / 2
+    lines = [np.round(((run - low) * share + corner) * 16).astype(np.int32) for run in runs]
+    cv2.polylines(side, lines, False, (255,), 2, cv2.LINE_AA, 4)
+    return side.astype(np.float32) / 255
+
+
+def _slices(canvas: Shade, view: _View) -> NDArray[np.float32]:
+    """The model's probabilities for each slice of the canvas."""
+    side = _side(view)
+    picture = np.repeat(1 - 2 * np.hstack([side, canvas, side])[None, None], 3, axis=1)
+    skipped = side.shape[1] // _SLICE
+    return np.asarray(_session().run(None, {"x": picture})[0][0, skipped:-skipped])
 
 
 def _spellings(slices: NDArray[Any]) -> dict[str, float]:
@@ -103,7 +196,7 @@ def _spellings(slices: NDArray[Any]) -> dict[str, float]:
         for (text, last), so_far in paths.items():
             for letter, chance in likely:
                 longer[text if letter == last else text + letter, letter] += so_far * chance
-        paths = dict(Counter(longer).most_common(2 * _BEAM))
+        paths = dict(Counter(longer).most_common(_BEAM))
     texts: defaultdict[str, float] = defaultdict(float)
     for (text, _), chance in paths.items():
         texts[text] += chance
