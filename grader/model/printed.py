@@ -7,6 +7,8 @@ from msgspec import Struct
 # The text of a box that has writing in it which nobody has read yet.
 UNREAD = "?"
 TICKED = "x"
+# The one doubt that needs more of the page to judge.
+OUTSIDE = "There is writing outside the box."
 
 
 class Box(Struct, frozen=True, omit_defaults=True):

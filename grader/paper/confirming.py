@@ -20,6 +20,8 @@ from grader.store.record import Record
 # What staff type for a box that says the same as the key, and for one that nobody could read.
 AS_KEY, ILLEGIBLE = "=", "!"
 MAX_TEXT = 4000
+# How many boxes a person is shown at once.
+SCREEN = 24
 _DECIMAL_COMMA = re.compile(r"-?\d*,\d+")
 
 
@@ -28,9 +30,13 @@ class Waiting(NamedTuple):
     box: str
     verdict: Verdict
 
+    @property
+    def key(self) -> str:
+        return f"{self.paper}/{self.box}"
+
 
 def waiting_boxes(record: Record) -> list[Waiting]:
-    """The class's boxes that need a person, question by question."""
+    """The class's boxes that need a person, paper by paper. Those to be typed come last."""
     found = [
         Waiting(name, box, verdict)
         for name, state in record.printings.states()
@@ -39,13 +45,7 @@ def waiting_boxes(record: Record) -> list[Waiting]:
         and not submitting.is_withdrawn(record, state)
         for box, verdict in boxes.items()
     ]
-    return sorted(found, key=lambda item: _position(item.box))
-
-
-def _position(box: str) -> tuple[int, int, str]:
-    label = box.partition(".")[0]
-    letters = label.lstrip("0123456789")
-    return int(label.removesuffix(letters)), len(letters), letters
+    return sorted(found, key=lambda item: item.verdict.text == UNREAD)
 
 
 def parts_of(record: Record, printing: Printing) -> dict[str, Part]:

@@ -9,14 +9,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.model.printed import Box
+from grader.model.printed import OUTSIDE, Box
 from grader.paper.aligning import SCALE
 from grader.paper.images import Grey
 
 # Darkness, from 0 for paper to 1.
 Shade = NDArray[Any]
 
-OUTSIDE = "There is writing outside the box."
 CROSSED_OUT = "It may be crossed out."
 HIDDEN = "The box cannot be made out."
 

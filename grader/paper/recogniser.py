@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from functools import cache
 from importlib.util import find_spec
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,10 +43,12 @@ _ALIKE = {
 }
 _LETTERS = list(_ALIKE)
 _NUMBER = re.compile(r"-?(?:\d+(?:\.\d+)?|\.\d+|\d+/[1-9]\d*)")
+# Nobody writes 019, so a point or comma has run into a digit.
+_LOST_POINT = re.compile(r"^-?0(?=\d\d+$)")
 # The width of a slice in pixels.
 _SLICE = 8
 # A first view that is this sure is not checked by the others.
-_SURE = 0.995
+_SURE = 0.97
 # What a text scores in a view that misses it, so that one view cannot rule it out.
 _MISSED = 1e-3
 # Below this probability that all of it is digits, it is no number. Views that share less than the
@@ -77,14 +80,15 @@ def read_number(strokes: Shade) -> list[tuple[str, float]]:
     numeric = 0.0
     for view in _VIEWS:
         canvas = _canvas(digits, view)
-        slices = _slices(canvas, view) @ _folding()
+        slices = _folded(_slices(canvas, view))
         numeric = max(numeric, float(slices.sum(axis=1).prod()))
         views.append(defaultdict(float))
         for text, chance in _spellings(_as_digits(slices, canvas)).items():
             text = sign + text.removeprefix(sign).removesuffix(".")
+            text = _LOST_POINT.sub(r"\g<0>.", text)
             if _NUMBER.fullmatch(text):
                 views[-1][text] += chance
-        if numeric * max(views[0].values(), default=0) > _SURE:
+        if numeric > 0.5 and min(max(found.values(), default=0) for found in views) > _SURE:
             break
     texts = sorted({text for found in views for text in found})
     logs = np.log([[found.get(text, 0) + _MISSED for text in texts] for found in views])
@@ -221,12 +225,16 @@ def _characters() -> list[str]:
     return ["", *_session().get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
-@cache
-def _folding() -> NDArray[np.float32]:
+def _folded(slices: NDArray[np.float32]) -> NDArray[Any]:
     """Sums the model's characters into those of a number."""
-    column = {char: index for index, alike in enumerate(_ALIKE.values()) for char in alike}
-    matrix = np.zeros((len(_characters()), len(_ALIKE)), np.float32)
-    for row, char in enumerate(_characters()):
-        if char in column or row == 0:
-            matrix[row, column.get(char, 0)] = 1
-    return matrix
+    columns, starts = _folding()
+    return np.add.reduceat(slices[:, columns], starts, axis=1)
+
+
+@cache
+def _folding() -> tuple[list[int], list[int]]:
+    """The model's column for each look-alike, and where those of each character start."""
+    known = {char: index for index, char in enumerate(_characters())}
+    groups = [[known[char] for char in alike if char in known] for alike in _ALIKE.values()]
+    groups[0].append(known[""])
+    return list(chain(*groups)), list(accumulate(map(len, groups[:-1]), initial=0))

@@ -9,10 +9,14 @@ from grader.errors import InputError
 from grader.files.writing import write_files
 from grader.grading.class_grades import Results
 from grader.model.grade import Grade
+from grader.paper.returning import marked_pdf
 from grader.render.formats import FORMATS, View, write_paper
-from grader.reports.returned import Keys, marked_paper
+from grader.reports.returned import Keys, marked_paper, remarks
 from grader.store.record import Record
 from grader.store.workers import Progress, map_chunks
+
+# The folder for the marked pages of those who sat the quiz on paper.
+_SCANNED = "papers"
 
 
 def write_feedback(
@@ -33,6 +37,7 @@ def write_feedback(
     for student in () if record.lacks_files else record.people.all():
         if student.folder not in wanted:
             _remove(folder, student.folder)
+            (folder / _SCANNED / f"{student.folder}.pdf").unlink(missing_ok=True)
     keys = Keys(record)
     keys.note_disclosure(
         grade for grade in results.grades.marked() if formats or _formats(folder, grade)
@@ -69,6 +74,9 @@ def _write_chunk(
             outcomes.append("")
         except InputError as error:  # a broken exercise must not cost the others their pages
             outcomes.append(f"No feedback page for {grade.student.id}: {error}")
+        (folder / _SCANNED / f"{stem}.pdf").unlink(missing_ok=True)
+        if formats and (scanned := marked_pdf(record, grade, remarks(grade))):
+            pages[f"{_SCANNED}/{stem}.pdf"] = scanned
         write_files(folder, pages)
         if earlier:
             _remove(folder, stem, keep=pages)
