@@ -17,6 +17,7 @@ from grader.grading.grades import grade_student
 from grader.intake.storing import take_in
 from grader.issuing.generate import generate
 from grader.model.parts import labelled_parts
+from grader.roster.reading import read_roster
 from grader.roster.staff import add_staff
 from grader.store.course import CourseRecord
 from grader.store.record import Record, now_in_utc
@@ -25,6 +26,7 @@ from grader.web.attempts import submit
 _MARKER = ".grader-demo"
 # Each quiz's deadline in days from today, and how many have handed it in.
 _TERM = {"hw1": (-10, 23), "hw2": (-3, 22), "hw3": (4, 6)}
+_SITTERS = 6
 _DAY = timedelta(days=1)
 
 
@@ -34,7 +36,7 @@ def issue_demo(folder: Path) -> None:
     The first quiz is released and has an appeal. The second has closed, and the third is open.
     """
     if (folder / _MARKER).exists():
-        for made in ("issued", "submissions", "results"):
+        for made in ("issued", "submissions", "results", "midterm"):
             shutil.rmtree(folder / made, ignore_errors=True)
     elif folder.exists() and any(folder.iterdir()):
         raise InputError("This folder holds other files. Name a new or empty one.", folder)
@@ -59,6 +61,29 @@ def issue_demo(folder: Path) -> None:
         appeal(record, who, part.label, "I think that my method was right. Could you look again?")
     with CourseRecord(issued) as course:
         add_staff(course, "Sam Rivera", "ta")
+
+
+def sit_midterm(folder: Path) -> None:
+    """Prints, writes, scans and confirms a paper exam in `folder`/midterm. Needs the scan extra.
+
+    The last papers are left unconfirmed, so that the staff page has something to show.
+    """
+    from grader.paper import confirming, printing, scanning, simulate
+
+    place, rng, written = folder / "midterm", random.Random(0), {}
+    students = read_roster(folder / "roster.csv")[:_SITTERS]
+    generate(folder / "midterm.toml", students, place, "demo", [])
+    with Record(place, author="Sam Rivera") as record:
+        pages = []
+        for paper in printing.print_papers(record, place / "papers.pdf"):
+            answers = simulate.answers_on(record, paper.printing, rng, skill=0.4)
+            texts = written[paper.printing.name] = simulate.box_texts(record, paper.printing, answers)
+            pages += simulate.written_pages(place / "papers.pdf", paper, texts, rng)
+        simulate.feed((simulate.scanned(page, rng) for page in pages), place / "scans.pdf")
+        scanning.scan(record, [place / "scans.pdf"])
+        for name in list(written)[: _SITTERS // 2]:
+            while boxes := [w.box for w in confirming.waiting_boxes(record) if w.paper == name]:
+                confirming.transcribe(record, name, {box: written[name][box] for box in boxes})
 
 
 def _at(folder: Path, quiz: str, time: datetime) -> Record:

@@ -33,3 +33,4 @@ def test_the_wheel_is_whole_and_runs_the_demo_outside_the_checkout(tmp_path):
     demo = [sys.executable, "-S", "-m", "grader", "demo"]
     subprocess.run(demo, check=True, cwd=tmp_path, env=os.environ | {"PYTHONPATH": path})
     assert (tmp_path / "demo/results/grades.csv").is_file()
+    assert (tmp_path / "demo/results/midterm/feedback/papers/s001.pdf").is_file()

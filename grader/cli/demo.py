@@ -28,6 +28,7 @@ def command(context: click.Context, folder: Path) -> None:
     context.invoke(
         gradebook.command, folder=issued, platform="canvas", zero_missing=True, out=upload
     )
+    on_paper = _midterm(context, folder)
     say("Open these:")
     for what, path in {
         "a sheet": issued / "students/hw1/s001/sheet.html",
@@ -38,6 +39,27 @@ def command(context: click.Context, folder: Path) -> None:
         "the totals": results / "totals.csv",
         "the upload": upload,
         "the report": results / "report.html",
+        **on_paper,
     }.items():
         say(f"  {what:14}{path}")
     say(f"Or see the term in a browser, as staff or as a student: {typed('serve', issued)}")
+    if on_paper:
+        say(f"And confirm the midterm's readings, under Paper: {typed('serve', folder / 'midterm')}")
+    else:
+        say('For a paper exam too, first run: pip install "ml-grader[scan]"')
+
+
+def _midterm(context: click.Context, folder: Path) -> dict[str, Path]:
+    from grader.demo import sit_midterm
+    from grader.paper.scanning import can_scan
+
+    if not can_scan():
+        return {}
+    sit_midterm(folder)
+    midterm, results = folder / "midterm", folder / "results/midterm"
+    context.invoke(grade.command, folder=midterm, out=results)
+    return {
+        "a paper exam": midterm / "papers.pdf",
+        "its scans": midterm / "scans.pdf",
+        "one, marked": results / "feedback/papers/s001.pdf",
+    }

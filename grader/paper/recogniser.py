@@ -137,8 +137,8 @@ def _has_upstroke(canvas: Shade, middle: float) -> bool:
     ends = np.diff(np.pad(mask, ((0, 0), (1, 1))).astype(int))
     stem = np.array([np.diff(np.flatnonzero(row)[-2:])[0] for row in ends])[int(0.4 * height) :]
     is_crossed = stem.max() > 2 * np.median(stem) + 1
-    is_steep = rise > 0.14 * height and rise > 0.35 * len(arm)
-    return bool(is_steep and not is_crossed and peak > 0.55 * width and width < 1.4 * height)
+    is_steep = rise > 0.17 * height and rise > 0.25 * len(arm)
+    return bool(is_steep and not is_crossed and peak > 0.7 * width and width < 1.5 * height)
 
 
 def _split_minus(strokes: Shade) -> tuple[str, Shade]:

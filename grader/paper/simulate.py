@@ -11,16 +11,30 @@ import numpy as np
 import pypdfium2
 from PIL import Image, ImageDraw, ImageFont
 
+from grader.answers.unreadable import Unreadable
+from grader.authoring.simulate import simulated_answers
 from grader.model.printed import Box
 from grader.paper.boxes import texts_from
 from grader.paper.confirming import parts_of
 from grader.paper.handwriting import Hand, Strokes, can_draw
 from grader.paper.images import Grey
 from grader.paper.printing import Printed
+from grader.paper.submitting import variants_of
 from grader.store.attachments import Printing
 from grader.store.record import Record
 
 _SCALE = 3
+
+
+def answers_on(record: Record, printing: Printing, rng: random.Random, skill: float) -> dict[str, str]:
+    """A student's answers by label. One that would not fit its boxes is left blank."""
+    answers = simulated_answers(record.own.exercise, variants_of(record, printing), rng, skill)
+    for label, part in parts_of(record, printing).items():
+        try:
+            texts_from(part.kind, answers[label])
+        except Unreadable:
+            answers[label] = ""
+    return answers
 
 
 def box_texts(record: Record, printing: Printing, answers: Mapping[str, str]) -> dict[str, str]:

@@ -159,8 +159,7 @@ def midterm(traces, folder, rng, count):
     def pages():
         for paper in papers:
             printing, student = paper.printing, paper.printing.student
-            variants = record.papers.variants(student)
-            answers = simulated_answers(record.own.exercise, variants, rng, 0.7)
+            answers = simulate.answers_on(record, printing, rng, 0.7)
             kinds = [(x, part.kind) for x, part in confirming.parts_of(record, printing).items()]
             text = write_answer_file("ten", student, kinds, answers)
             (folder / "files" / f"{student}.txt").write_text(text, encoding="utf-8")

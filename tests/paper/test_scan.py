@@ -12,7 +12,7 @@ from PIL import Image
 
 import grader
 from grader.authoring.simulate import simulated_answers
-from grader.paper.simulate import box_texts
+from grader.paper.simulate import answers_on, box_texts
 
 MIXED = "".join(
     f'[[question]]\nexercise = "{name}"\n'
@@ -191,8 +191,7 @@ def test_after_confirming_grades_equal_those_of_the_same_answers_typed(exam):
     pages, written = [], {}
     with grader.Record(Path("hw3")) as record:
         for name, paper in exam.print().items():
-            variants = record.papers.variants(paper["student"])
-            answers = simulated_answers(record.own.exercise, variants, rng, skill=0.2)
+            answers = answers_on(record, record.printings.named(name), rng, skill=0.2)
             body = "".join(f"{label}: {text}\n" for label, text in answers.items())
             room.answers(f"files/{paper['student']}.txt", paper["student"], body)
             pages += exam.pages(name, answers)

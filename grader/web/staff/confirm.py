@@ -111,7 +111,7 @@ def _asked_for() -> Printing:
     if not name:
         student = student_asked_for().id
         scanned = [s.printing for s in record.history(student).submissions if s.printing]
-        name = next(reversed(scanned), None) or record.printings.not_back().get(student)
+        name = next(reversed(scanned), "") or record.printings.not_back().get(student, "")
     printing: Printing = record.printings.named(name or abort(404, "They have no printed paper."))
     return printing
 
