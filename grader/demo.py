@@ -69,15 +69,18 @@ def sit_midterm(folder: Path) -> None:
     The last papers are left unconfirmed, so that the staff page has something to show.
     """
     from grader.paper import confirming, printing, scanning, simulate
+    from grader.paper.images import Grey
 
     place, rng, written = folder / "midterm", random.Random(0), {}
     students = read_roster(folder / "roster.csv")[:_SITTERS]
     generate(folder / "midterm.toml", students, place, "demo", [])
     with Record(place, author="Sam Rivera") as record:
-        pages = []
+        pages = list[Grey]()
         for paper in printing.print_papers(record, place / "papers.pdf"):
             answers = simulate.answers_on(record, paper.printing, rng, skill=0.4)
-            texts = written[paper.printing.name] = simulate.box_texts(record, paper.printing, answers)
+            texts = written[paper.printing.name] = simulate.box_texts(
+                record, paper.printing, answers
+            )
             pages += simulate.written_pages(place / "papers.pdf", paper, texts, rng)
         simulate.feed((simulate.scanned(page, rng) for page in pages), place / "scans.pdf")
         scanning.scan(record, [place / "scans.pdf"])

@@ -44,7 +44,9 @@ def command(context: click.Context, folder: Path) -> None:
         say(f"  {what:14}{path}")
     say(f"Or see the term in a browser, as staff or as a student: {typed('serve', issued)}")
     if on_paper:
-        say(f"And confirm the midterm's readings, under Paper: {typed('serve', folder / 'midterm')}")
+        say(
+            f"And confirm the midterm's readings, under Paper: {typed('serve', folder / 'midterm')}"
+        )
     else:
         say('For a paper exam too, first run: pip install "ml-grader[scan]"')
 

@@ -56,7 +56,7 @@ def _lift(dark: Any, box: Box) -> Ink:
     left, top = _px(box.x) - margin - reach, _px(box.y) - margin - reach
     around = dark[top : top + height + 2 * (margin + reach), left:]
     around = around[:, : width + 2 * (margin + reach)].astype(np.float32) / 255
-    around = np.maximum(around - np.percentile(around[::2, ::2], 35), 0)
+    around = np.maximum(around - _ranked(around[::3, ::3].ravel(), 0.35), 0)
     dy, across = _find_lines(around[:, margin + reach :][:, :width], height)
     dx, down = _find_lines(around[margin + reach + dy :][:height].T, width)
     window = around[reach + dy :, reach + dx :][: height + 2 * margin, : width + 2 * margin]
@@ -77,12 +77,17 @@ def _lift(dark: Any, box: Box) -> Ink:
     if (inside & (extent >= _px(2.8))).any():
         mask = inside.take(labels.astype(int)).astype(np.uint8)
         x, y, w, h = cv2.boundingRect(mask)
-        full = np.percentile(window[mask > 0], 75)
+        full = _ranked(window[mask > 0], 0.75)
         strokes = np.clip((window / full - 0.15) / 0.85, 0, 1) * cv2.dilate(mask, _ones(3, 3))
         ink.strokes = strokes[y : y + h, x : x + w].astype(np.float32)
         if box.holds == "number" and _is_crossed_out(mask[y : y + h, x : x + w]):
             ink.doubt = ink.doubt or CROSSED_OUT
     return ink
+
+
+def _ranked(values: Any, share: float) -> Any:
+    """A quantile along the last axis. On so few values, NumPy's own takes ten times as long."""
+    return np.sort(values)[..., int(share * values.shape[-1])]
 
 
 def _ones(rows: int, columns: int) -> NDArray[np.uint8]:
@@ -92,7 +97,7 @@ def _ones(rows: int, columns: int) -> NDArray[np.uint8]:
 def _find_lines(strip: Shade, apart: int) -> tuple[int, tuple[float, float]]:
     """How far two level lines, so far `apart`, lie from their place, and how dark each is."""
     margin, reach = _px(_OVERRUN), _px(_DRIFT)
-    profile = np.percentile(cv2.blur(strip, (1, 3)), 35, axis=1)
+    profile = _ranked(cv2.blur(np.ascontiguousarray(strip[:, ::2]), (1, 3)), 0.35)
     first, second = (profile[start:][: 2 * reach + 1] for start in (margin, margin + apart))
     fit = np.sqrt(first * second) + 0.1 * (first + second)
     best = int(np.argmax(fit - 0.001 * np.abs(np.arange(-reach, reach + 1))))
@@ -106,7 +111,7 @@ def _without_frame(window: Shade, width: int, height: int) -> Shade:
     for view, apart in ((window, height), (window.T, width)):
         for line in (margin, margin + apart):
             band = view[line - half : line + half + 1]
-            own = np.percentile(band[:, margin:-margin].max(axis=0), 60)
+            own = _ranked(band[:, margin:-margin].max(axis=0), 0.6)
             before, after = cv2.dilate(view[[line - half - 1, line + half + 1]], _ones(1, 5))
             crossing = np.minimum(before, after)
             band[:] = np.where(band > 1.15 * own + 0.13, band, np.minimum(band, crossing))
@@ -123,20 +128,26 @@ def _is_crossed_out(mask: Any) -> bool:
         return False
     # Digits cross an upright line three times at most, and a level one twice each.
     crossings = (np.diff(np.pad(mask, ((1, 0), (0, 0))).astype(int), axis=0) > 0).sum(axis=0)
-    if (crossings > 4).sum() > _px(3):
+    if (crossings > 4).sum() > _px(3.5):
         return True
     # A stroke through it all is ink from end to end along some slope, with ink on both sides.
-    columns = np.arange(int(0.06 * width), int(0.94 * width))
-    if width < 0.9 * height:
+    # A digit's own strokes can do that too, but they are short and end in other strokes.
+    if mask.any(axis=0).mean() < 0.98 or width < 0.75 * height:
         return False
     thick = np.pad(cv2.dilate(mask, _ones(2, 1)), ((height, height), (0, 0)))
-    middles = np.arange(int(0.25 * height), int(0.75 * height))[:, None] + height
-    for rise in np.linspace(-0.8, 0.8, 21) * height:
-        rows = middles + np.round(rise * (columns / width - 0.5)).astype(int)
-        for line in rows[thick[rows, columns].mean(axis=1) > 0.97]:
-            away = np.arange(len(thick))[:, None] - line
-            sides = (thick[:, columns][away * sign > _px(2)].sum() for sign in (1, -1))
-            if min(sides) > 0.12 * thick.sum():
+    columns, (ys, xs) = np.arange(int(0.05 * width), int(0.95 * width)), np.nonzero(mask)
+    middles = np.arange(int(0.3 * height), int(0.7 * height))
+    slopes = np.arange(-height, height + 1, 2) / width
+    rises = np.round(slopes[:, None, None] * (columns - width / 2)).astype(int)
+    inked = thick[middles[:, None] + rises + height, columns].mean(axis=2) > 0.97
+    for slope, lines in zip(slopes, inked, strict=True):
+        for middle in middles[lines]:
+            away = (ys - middle - slope * (xs - width / 2)) / np.hypot(1, slope)
+            along = (xs + slope * ys) / np.hypot(1, slope)
+            on, beside = along[np.abs(away) < 2], along[np.abs(np.abs(away) - 5.5) < 1.5]
+            sticks_out = not ((beside < on.min() + _px(2)) | (beside > on.max() - _px(2))).any()
+            is_through = min((away > _px(1.6)).mean(), (away < -_px(1.6)).mean()) > 0.1
+            if is_through and (sticks_out or width > 1.7 * height):
                 return True
     return False
 

@@ -27,11 +27,11 @@ _HEIGHT = 48
 # What the model takes each character of a number for. The first stands for no character.
 _ALIKE = {
     "": " '\"`’‘+",
-    "0": "0OoDQ°〇Θθ⁰₀Uσο○",
+    "0": "0OoDQ°〇Θθ⁰₀σο○",
     "1": "1lI|i!丨¹₁Λ∧人λ入^亻∩Ⅰ",
     "2": "2Zz²₂L∠乙∂",
     "3": "3³₃",
-    "4": "4⁴₄Yyu",
+    "4": "4⁴₄YyuU",
     "5": "5Ss⁵₅",
     "6": "6bG",
     "7": "7",
@@ -44,11 +44,13 @@ _ALIKE = {
 _LETTERS = list(_ALIKE)
 _NUMBER = re.compile(r"-?(?:\d+(?:\.\d+)?|\.\d+|\d+/[1-9]\d*)")
 # Nobody writes 019, so a point or comma has run into a digit.
-_LOST_POINT = re.compile(r"^-?0(?=\d\d+$)")
+_LOST_POINT = re.compile(r"^-?0(?=\d+$)")
+# Writing that is this many times as wide as high needs no escort.
+_LONG = 2
 # The width of a slice in pixels.
 _SLICE = 8
-# A first view that is this sure is not checked by the others.
-_SURE = 0.97
+# How sure of one text all views so far must be, for the next to be spared.
+_SURE = (0.95, 0.6, 0.0)
 # What a text scores in a view that misses it, so that one view cannot rule it out.
 _MISSED = 1e-3
 # Below this probability that all of it is digits, it is no number. Views that share less than the
@@ -70,7 +72,7 @@ class _View(NamedTuple):
     escort: str = ""
 
 
-_VIEWS = (_View(32, escort="3"), _View(26, 1.1, 2, "5"), _View(26, 1.3))
+_VIEWS = (_View(26, 1.05, 2, "5"), _View(32, escort="3"), _View(26, 1.3))
 
 
 def read_number(strokes: Shade) -> list[tuple[str, float]]:
@@ -78,9 +80,10 @@ def read_number(strokes: Shade) -> list[tuple[str, float]]:
     sign, digits = _split_minus(strokes)
     views: list[dict[str, float]] = []
     numeric = 0.0
-    for view in _VIEWS:
+    is_long = digits.shape[1] > _LONG * len(digits)
+    for view, sure in zip(_VIEWS, _SURE, strict=True):
         canvas = _canvas(digits, view)
-        slices = _folded(_slices(canvas, view))
+        slices = _folded(_slices(canvas, view._replace(escort="") if is_long else view))
         numeric = max(numeric, float(slices.sum(axis=1).prod()))
         views.append(defaultdict(float))
         for text, chance in _spellings(_as_digits(slices, canvas)).items():
@@ -88,7 +91,7 @@ def read_number(strokes: Shade) -> list[tuple[str, float]]:
             text = _LOST_POINT.sub(r"\g<0>.", text)
             if _NUMBER.fullmatch(text):
                 views[-1][text] += chance
-        if numeric > 0.5 and min(max(found.values(), default=0) for found in views) > _SURE:
+        if numeric > 0.5 and any(all(v.get(t, 0) > sure for v in views) for t in views[0]):
             break
     texts = sorted({text for found in views for text in found})
     logs = np.log([[found.get(text, 0) + _MISSED for text in texts] for found in views])
@@ -114,7 +117,26 @@ def _as_digits(slices: NDArray[Any], canvas: Shade) -> NDArray[Any]:
         if _has_upstroke(canvas, (index + 0.5) * _SLICE):
             slices[index, one] += 0.95 * slices[index, seven]
             slices[index, seven] *= 0.05
+    point = _LETTERS.index(".")
+    if slices[:, point].max() < 0.5 and (middle := _point_in(canvas)):
+        slices[:, 0] += slices[:, point]
+        slices[:, point] = 0
+        extra = np.zeros(len(_LETTERS))
+        extra[[0, point]] = 0.3, 0.7
+        return np.insert(slices, round(middle / _SLICE), extra, axis=0)
     return slices
+
+
+def _point_in(canvas: Shade) -> float | None:
+    """Where a lone dot lies low between digits, if one does. The model often overlooks it."""
+    mask = (canvas > 0.2).astype(np.uint8)
+    left, top, width, height = cv2.boundingRect(mask)
+    dots = [
+        x + w / 2
+        for x, y, w, h, _ in cv2.connectedComponentsWithStats(mask)[2][1:]
+        if max(w, h) < 0.28 * height and y > top + 0.6 * height and left < x < left + width - w
+    ]
+    return float(dots[0]) if len(dots) == 1 else None
 
 
 def _has_upstroke(canvas: Shade, middle: float) -> bool:

@@ -32,7 +32,7 @@ UNCLEAR = "It is not clear."
 NOT_READ = "It must be read by a person."
 
 # A value is likely at this share of its best rival's likelihood, and no less than the least.
-_RIVAL_SHARE, _LEAST = 0.3, 0.05
+_RIVAL_SHARE, _LEAST = 0.15, 0.05
 _UNLIKELY, _CLEAR = 0.002, 0.8
 
 Fits = Callable[[str], bool]

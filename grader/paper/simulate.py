@@ -26,7 +26,9 @@ from grader.store.record import Record
 _SCALE = 3
 
 
-def answers_on(record: Record, printing: Printing, rng: random.Random, skill: float) -> dict[str, str]:
+def answers_on(
+    record: Record, printing: Printing, rng: random.Random, skill: float
+) -> dict[str, str]:
     """A student's answers by label. One that would not fit its boxes is left blank."""
     answers = simulated_answers(record.own.exercise, variants_of(record, printing), rng, skill)
     for label, part in parts_of(record, printing).items():

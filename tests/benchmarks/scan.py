@@ -24,7 +24,6 @@ import numpy as np
 
 import grader
 from grader.answers.answer_file import write_answer_file
-from grader.authoring.simulate import simulated_answers
 from grader.exercise.bank import load_exercise
 from grader.exercise.variants import Request, make_variant
 from grader.model.printed import UNREAD
@@ -82,12 +81,16 @@ def near_miss(text, rng):
     if float(text) and rng.random() < 0.5:
         return "sign", text[1:] if text[0] == "-" else f"-{text}"
     index = rng.choice([n for n, char in enumerate(text) if char.isdigit()])
-    return "digit", text[:index] + rng.choice("0123456789".replace(text[index], "")) + text[index + 1 :]
+    return "digit", text[:index] + rng.choice("0123456789".replace(text[index], "")) + text[
+        index + 1 :
+    ]
 
 
 def numbers(traces, folder, rng, _):
     """Each whole number is written twice: where it is the key, and where the key is near it."""
-    cases = [(t, *case) for t in traces for case in (("right", t["text"]), near_miss(t["text"], rng))]
+    cases = [
+        (t, *case) for t in traces for case in (("right", t["text"]), near_miss(t["text"], rng))
+    ]
     rng.shuffle(cases)
     sheets = [cases[start : start + PER_PAGE] for start in range(0, len(cases) - 1, PER_PAGE)]
     (folder / "quiz.toml").write_text('id = "q"\n[[question]]\nexercise = "conv.1d"')
@@ -96,7 +99,11 @@ def numbers(traces, folder, rng, _):
     record = grader.Record(folder / "quiz")
     with record.writing():
         for student, sheet in zip(students, sheets, strict=True):
-            givens = {"signal": [float(key) for *_, key in sheet], "kernel": [1], "padding": "valid"}
+            givens = {
+                "signal": [float(key) for *_, key in sheet],
+                "kernel": [1],
+                "padding": "valid",
+            }
             variant = make_variant(load_exercise("conv.1d"), "", Request(pinned=givens))
             record.papers.add(student.id, [variant], 2)
     papers = grader.print_papers(record, folder / "papers.pdf")
@@ -220,4 +227,9 @@ if __name__ == "__main__":
         place = args.keep or Path(scratch)
         place.mkdir(exist_ok=True)
         run = {"numbers": numbers, "midterm": midterm}[args.what]
-        run(read_traces(args.traces, 0 if args.tuning else 1), place, random.Random(0), args.students)
+        run(
+            read_traces(args.traces, 0 if args.tuning else 1),
+            place,
+            random.Random(0),
+            args.students,
+        )

@@ -11,7 +11,6 @@ import pytest
 from PIL import Image
 
 import grader
-from grader.authoring.simulate import simulated_answers
 from grader.paper.simulate import answers_on, box_texts
 
 MIXED = "".join(

@@ -2,7 +2,8 @@
 
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from flask import abort, current_app, g, redirect, request, url_for
@@ -75,9 +76,11 @@ def paper(problem: str = "") -> str:
         grade=grade,
         withdrawn=submitting.is_withdrawn(record, state),
         likely=state.claim,
-        signature=_addresses(sum(crops_of(record, printing, signed).values(), [])),
+        signature=_addresses(chain(*crops_of(record, printing, signed).values())),
         cards=_cards(printing, printing.layout.answer_boxes),
-        pages=returning.marked_pages(record, printing.name, grade.parts if grade and counts else ()),
+        pages=returning.marked_pages(
+            record, printing.name, grade.parts if grade and counts else ()
+        ),
         students=record.students(),
         problem=problem,
     )
@@ -145,7 +148,9 @@ def _store(typed: Mapping[str, str], reason: str) -> dict[str, str]:
                 except InputError as error:
                     refused[key] = str(error)
                     continue
-                is_news = f"doubt:{key}" in request.form or request.form[f"was:{key}"] != current.text
+                is_news = (
+                    f"doubt:{key}" in request.form or request.form[f"was:{key}"] != current.text
+                )
                 if not (current.confirmed and is_news):
                     texts[box.id] = text
                 elif text != current.text:
@@ -156,8 +161,8 @@ def _store(typed: Mapping[str, str], reason: str) -> dict[str, str]:
     return refused
 
 
-def _screen(keys: Iterable[str], left: int, problem: str = "") -> str:
-    cards = {}
+def _screen(keys: Collection[str], left: int, problem: str = "") -> str:
+    cards: dict[str, Card] = {}
     for name, ids in _by_paper(keys).items():
         printing = g.record.printings.named(name)
         boxes = [box for box in printing.layout.answer_boxes if box.id in ids]
@@ -178,5 +183,5 @@ def _cards(printing: Printing, boxes: list[Box]) -> list[Card]:
     return cards
 
 
-def _addresses(crops: list[bytes]) -> list[str]:
+def _addresses(crops: Iterable[bytes]) -> list[str]:
     return [f"data:image/jpeg;base64,{b64encode(crop).decode()}" for crop in crops]

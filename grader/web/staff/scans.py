@@ -37,7 +37,9 @@ class Upload:
     def is_running(self) -> bool:
         return self.result is None and not self.problem
 
-    def run(self, record: Record, folder: TemporaryDirectory[str], names: Mapping[Path, str]) -> None:
+    def run(
+        self, record: Record, folder: TemporaryDirectory[str], names: Mapping[Path, str]
+    ) -> None:
         with _ONE_AT_A_TIME, record, folder:
             try:
                 self.result = scan(record, list(names), self._advance, 0, names)

@@ -2,11 +2,11 @@
 
 from flask import Flask
 
-from grader.web.student import answering, exam, home, quiz, results
+from grader.web.student import answering, exam, home, quiz, results, scanned
 from grader.web.student.sheets import Sheets
 
 # Importing these adds their routes to `quiz.routes`.
-__all__ = ["answering", "register", "results"]
+__all__ = ["answering", "register", "results", "scanned"]
 
 
 def register(app: Flask) -> None:

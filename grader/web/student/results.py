@@ -11,6 +11,7 @@ from grader.grading import appeals
 from grader.grading.decisions import MAX_REASON
 from grader.grading.grades import grade_student
 from grader.issuing.keys import contradiction
+from grader.paper.returning import counted_papers
 from grader.policy.lateness import charge, days_late, in_days
 from grader.render.formats import View
 from grader.render.markup import HTML
@@ -73,6 +74,7 @@ def results() -> str:
         notes=paper.notes if paper else remarks(grade),
         counted=[number for number, entry in enumerate(past, 1) if entry.id in counted],
         past=past,
+        is_scanned=bool(paper and counted_papers(record, grade)),
         threads=threads,
         max_appeals=appeals.MAX_APPEALS_A_PART,
         max_reason=MAX_REASON,

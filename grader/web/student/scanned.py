@@ -37,7 +37,7 @@ def scanned_pdf() -> Response:
 
 def _shown_grade() -> Grade:
     if g.standing.shows not in ("full", "released") or g.standing.hidden:
-        abort(403, "Your pages come back when your instructor releases the marks.")
+        abort(404, "Your pages come back when your instructor releases the marks.")
     grade = grade_student(g.record, g.student)
     if not returning.counted_papers(g.record, grade):
         abort(404, "You have no marked paper in this quiz.")
