@@ -2,7 +2,19 @@
 
 from flask import Flask
 
-from grader.web.staff import confirm, downloads, people, proctor, queue, quiz, reports, scans, term, uploads, work
+from grader.web.staff import (
+    confirm,
+    downloads,
+    people,
+    proctor,
+    queue,
+    quiz,
+    reports,
+    scans,
+    term,
+    uploads,
+    work,
+)
 from grader.web.staff.claims import Claims
 from grader.web.staff.desks import Desks
 from grader.web.staff.routing import routes
