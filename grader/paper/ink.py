@@ -146,7 +146,8 @@ def _is_crossed_out(mask: Any) -> bool:
             along = (xs + slope * ys) / np.hypot(1, slope)
             on, beside = along[np.abs(away) < 2], along[np.abs(np.abs(away) - 5.5) < 1.5]
             sticks_out = not ((beside < on.min() + _px(2)) | (beside > on.max() - _px(2))).any()
-            is_through = min((away > _px(1.6)).mean(), (away < -_px(1.6)).mean()) > 0.1
+            aside = min((away > _px(1.6)).sum(), (away < -_px(1.6)).sum())
+            is_through = aside > min(0.1 * len(away), _px(12))
             if is_through and (sticks_out or width > 1.7 * height):
                 return True
     return False
