@@ -8,28 +8,32 @@ from grader.marking.working import Finding, Working
 
 
 def award(finding: Finding, evidence: Evidence, credit: Credit) -> Mark:
-    """What the answer earns alone, or what it earns with carrying if `evidence` allows that."""
+    """The most of three: carried credit if `evidence` allows it, a mistake's, and part credit."""
     if finding.status == "correct":
         return Mark("correct", 1.0, entries=finding.answer)
     working = evidence.working
-    alone, carried = _entry_shares(working, finding, credit)
-    if finding.mistake and credit.mistake and not evidence.is_trivial(finding):
-        alone = max(alone, credit.mistake)
-    mark = Mark(finding.status, alone, finding.feedback, finding.mistake, finding.answer)
-
+    mark = Mark(finding.status, 0.0, finding.feedback, finding.mistake, finding.answer)
     if finding.status == "carried" or finding.charged_in:
-        carried = credit.carried
-    elif carried <= alone:
-        return mark
-    if objection := evidence.objection(finding):
-        if finding.status == "carried":
+        if not (objection := evidence.objection(finding)):
+            mark.share = credit.carried
+            mark.feedback += _charged_once(working, finding)
+        elif finding.status == "carried":
             mark.status, mark.feedback = "wrong", objection
-        return mark
-    mark.share = max(alone, carried)
-    if finding.charged_in:
-        letter = part_label(0, working.variant.parts.index(finding.charged_in))[1:]
-        mark.feedback += f" This slip is charged once, in part ({letter})."
+    if finding.mistake and credit.mistake and not evidence.is_trivial(finding):
+        mark.share = max(mark.share, credit.mistake)
+    if mark.share < 1:
+        alone, with_carried = _entry_shares(working, finding, credit)
+        mark.share = max(mark.share, alone)
+        if with_carried > mark.share and not evidence.objection(finding):
+            mark.share = with_carried
     return mark
+
+
+def _charged_once(working: Working, finding: Finding) -> str:
+    if finding.charged_in is None:
+        return ""
+    letter = part_label(0, working.variant.parts.index(finding.charged_in))[1:]
+    return f" This slip is charged once, in part ({letter})."
 
 
 def _entry_shares(working: Working, finding: Finding, credit: Credit) -> tuple[float, float]:
