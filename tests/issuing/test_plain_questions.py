@@ -306,3 +306,10 @@ def test_gradescope_marks_from_the_bundle_and_holds_a_text(classroom):
     classroom.answers("root/submission/answers.txt", "JDoe", "1a: 9\n3a: Small slopes")
     results = results_for(Path("root"))
     assert "Held" in results["output"] and "multiply" not in str(results)
+
+
+def test_only_an_exercise_is_offered_for_practice(classroom):
+    classroom.issue('[policy]\nfeedback = "full"', NUMBER + classroom.drawn)
+    site = classroom.site()
+    site.submit("sam", {"1a": "8"})
+    assert re.findall(r'name="topic" value="(.*?)"', site.get("/q/hw3/results").text) == ["conv.1d"]

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from grader.answers.answer_file import question_of
 from grader.errors import InputError
+from grader.exercise.plain import is_plain
 from grader.grading import appeals
 from grader.grading.decisions import MAX_REASON
 from grader.grading.grades import grade_student
@@ -78,7 +79,11 @@ def results() -> str:
         threads=threads,
         max_appeals=appeals.MAX_APPEALS_A_PART,
         max_reason=MAX_REASON,
-        missed={question_of(p.label): p.exercise for p in grade.parts if p.falls_short},
+        missed={
+            question_of(p.label): p.exercise
+            for p in grade.parts
+            if p.falls_short and not is_plain(p.exercise)
+        },
     )
 
 
