@@ -70,7 +70,7 @@ def _formula(text: str, variables: tuple[str, ...]) -> str:
 
 
 def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
-    """A Markdown table. Cells are numbers or Markdown."""
+    """A Markdown table. Cells are numbers, lists of them, or Markdown."""
     lines = [map(_table_cell, header), [":-:"] * len(header)]
     lines += [map(_table_cell, row) for row in rows]
     return "\n\n" + "".join([f"| {' | '.join(line)} |\n" for line in lines]) + "\n"
@@ -83,6 +83,8 @@ def _cell(value: Any) -> str:
 def _table_cell(value: Any) -> str:
     if isinstance(value, str):
         return value.replace("|", r"\vert " if "$" in value else r"\|")
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_table_cell, value))
     return number(value).replace("-", "−")
 
 
