@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.answers.answer_file import question_of, two_answers
-from grader.answers.kinds import Kind, Text
+from grader.answers.kinds import Kind
 from grader.exercise.model import Variant
 from grader.grading.code import code_digest
 from grader.issuing.keys import contradiction
@@ -129,8 +129,6 @@ class PaperMarker:
             for (label, part), mark in zip(parts.items(), marks, strict=True):
                 if label in attempt.rivals:
                     mark = Mark("unreadable", feedback=two_answers(attempt.rivals[label]))
-                elif isinstance(part.kind, Text) and mark.entries:
-                    mark = Mark("unmarked", feedback="Staff will mark this.")
                 marked.append(MarkedPart(label, exercise.id, part.step, part.weight / weight, mark))
         return MarkedPaper(marked, contradiction(self.own, self.student, variants))
 

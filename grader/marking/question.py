@@ -8,6 +8,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from grader.answers.kinds import Text
 from grader.answers.unreadable import Unreadable, WrongSize
 from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.replay import Replay
@@ -66,6 +67,8 @@ def _read(part: Part, text: str) -> Mark:
         return Mark("blank", feedback="No answer.")
     try:
         answer = part.kind.read(text)
+        if isinstance(part.kind, Text):
+            return Mark("unmarked", feedback="Staff will mark this.")
         if not part.judged and all(part.kind.matches(answer, part.key, part.tolerance)):
             return Mark("correct", 1.0, entries=answer)
         return Mark("wrong", entries=answer)

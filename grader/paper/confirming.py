@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.answers.kinds import Kind, Numeric
+from grader.answers.kinds import Kind, Numeric, Text
 from grader.answers.unreadable import Unreadable
 from grader.errors import InputError, suggest
 from grader.exercise.model import Part
@@ -99,6 +99,8 @@ def _decide(record: Record, decision: Transcription | Identification, reason: st
 def checked(part: Part, box: Box, text: str) -> str:
     """`text` as it is stored. A slip of the finger must not cost the student a mark."""
     text = " ".join(text.split())
+    if isinstance(part.kind, Text) and text in (AS_KEY, ILLEGIBLE):
+        return UNREAD  # there is no key to copy: it is marked from its picture
     if text == AS_KEY:
         return key_in(part, box)
     if box.holds == "tick":

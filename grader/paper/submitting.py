@@ -73,14 +73,14 @@ def update(record: Record, name: str, rivals_too: bool = True) -> State:
     seen: dict[str, Sight | Verdict] = {
         box.id: sights.get(box.id) or Verdict(UNREAD, ABSENT) for box in printing.layout.boxes
     }
-    for entry in labelled_parts(record.quiz, variants):
-        sight = sights.get(f"{entry.label}.0")
-        if isinstance(entry.part.kind, Text) and sight and sight.text:
-            seen[f"{entry.label}.0"] = Verdict(stand_in(name))
     for decision in _decided(record, name, state, Transcription):
         for box, text in decision.boxes.items():
             if not (decision.unseen and box in sights):
                 seen[box] = Verdict(text, confirmed=True)
+    for entry in labelled_parts(record.quiz, variants):
+        found = seen[f"{entry.label}.0"]
+        if isinstance(entry.part.kind, Text) and found.text == UNREAD and found.doubt != ABSENT:
+            seen[f"{entry.label}.0"] = Verdict(stand_in(name))
     state.boxes, answers = _settled(record, variants, printing.layout.answer_boxes, seen)
     lacking = {b.page for b in printing.layout.answer_boxes if state.boxes[b.id].doubt == ABSENT}
     state.absent = sorted(lacking - scanned)

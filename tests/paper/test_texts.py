@@ -3,8 +3,12 @@
 import base64
 import io
 import re
+from pathlib import Path
 
 from PIL import Image
+
+import grader
+from grader.paper.confirming import transcribe
 
 QUESTIONS = """
 [[question]]
@@ -33,5 +37,8 @@ def test_a_handwritten_text_is_marked_from_its_picture_and_never_for_another(cla
     page = site.get("/staff/q/hw3/case?id=JDoe").text
     crop = Image.open(io.BytesIO(base64.b64decode(re.search('jpeg;base64,(.*?)"', page)[1])))
     assert crop.width > 2 * crop.height and "they multiply" in page
+    with grader.Record(Path("hw3")) as record:
+        for paper in ("p001", "p002"):  # "as the key" must not make two texts the same
+            transcribe(record, paper, {"2a": "="})
     exam.decide("text", "all", "JDoe")
     assert [classroom.score(who) for who in ("JDoe", "00123", "sam")] == [3, "held", 1]
