@@ -1,14 +1,13 @@
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
 
-from grader import Draw, Exercise, Givens, Work, check_rectangular
+from grader import Draw, Exercise, Givens, Limits, Work, check_rectangular
 
 from .solver import exponentials, masked, normalised, scaled_scores, shifts
 
-Row = Annotated[list[float], Meta(min_length=1, max_length=64)]
-Tokens = Annotated[list[Row], Meta(min_length=1, max_length=32)]
+Row = Annotated[list[float], Limits(min_length=1, max_length=64)]
+Tokens = Annotated[list[Row], Limits(min_length=1, max_length=32)]
 
 
 class Attention(Givens):

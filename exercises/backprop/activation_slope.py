@@ -1,11 +1,9 @@
 from typing import Annotated, Literal
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Work, format_number
+from grader import Draw, Exercise, Givens, Limits, Work, format_number
 
 Shape = Literal["sigmoid", "tanh", "softplus", "gaussian", "root"]
-Moderate = Annotated[float, Meta(ge=-100, le=100)]
+Moderate = Annotated[float, Limits(ge=-100, le=100)]
 
 _SHAPES: dict[Shape, str] = {
     "sigmoid": "1/(1 + exp(-u))",

@@ -1,9 +1,7 @@
 import re
 from typing import Annotated, NamedTuple
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work, format_number
+from grader import Draw, Exercise, Figure, Givens, Limits, Work, format_number
 from grader.figures.graph import computation_graph
 from grader.render.typeset import number, p
 
@@ -14,10 +12,10 @@ _MAX_DRAWN = 8
 
 
 class Graph(Givens):
-    inputs: Annotated[dict[str, float], Meta(min_length=1, max_length=50)]
+    inputs: Annotated[dict[str, float], Limits(min_length=1, max_length=50)]
     # Each is a name, an operator, and its operands. The last node is the output.
     nodes: Annotated[
-        list[Annotated[list[str], Meta(min_length=3)]], Meta(min_length=2, max_length=100)
+        list[Annotated[list[str], Limits(min_length=3)]], Limits(min_length=2, max_length=100)
     ]
 
     def __post_init__(self) -> None:

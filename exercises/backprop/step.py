@@ -1,8 +1,6 @@
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Work
+from grader import Draw, Exercise, Limits, Work
 
 from ..network import wording
 from ..network.layered import FORWARD_MISTAKES, ask_forward, require_lively
@@ -14,7 +12,7 @@ __all__ = ["exercise", "explain", "wording"]
 
 
 class Training(Example):
-    rate: Annotated[float, Meta(ge=0)]
+    rate: Annotated[float, Limits(ge=0)]
 
 
 def draw(rng: Draw) -> Training:

@@ -1,9 +1,7 @@
 import math
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Work
+from grader import Draw, Exercise, Limits, Work
 
 from ..network import wording
 from ..network.layered import require_lively
@@ -24,7 +22,7 @@ __all__ = ["exercise", "explain", "wording"]
 
 class Marked(Example):
     # Each is [l, k, j]: the weight into unit k of layer l from unit j, or its bias for j = 0.
-    marked: Annotated[list[tuple[int, int, int]], Meta(min_length=1, max_length=20)]
+    marked: Annotated[list[tuple[int, int, int]], Limits(min_length=1, max_length=20)]
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,16 +1,15 @@
 from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Meta
 
-from grader import Draw, Exercise, Figure, Givens, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Work
 from grader.figures.cells import Panel, grids
 
 from ._givens import TWO, Padding, Stride
 from .solver import Array, Pair, channels, convolve_2d, patches, per_axis, turned, zeros_per_axis
 
 # A matrix, or a list of them with one for each channel.
-Pixels = Annotated[list[list[float | list[float]]], Meta(min_length=1)]
+Pixels = Annotated[list[list[float | list[float]]], Limits(min_length=1)]
 
 _MAX_SIDE, _MAX_KERNEL_SIDE, _MAX_CHANNELS = 128, 16, 16
 

@@ -1,14 +1,13 @@
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
 
-from grader import Draw, Exercise, Figure, Givens, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Work
 from grader.figures.cells import strip
 
 from .solver import Array, convolve, output_size, windows
 
-Short = Annotated[list[float], Meta(min_length=1, max_length=64)]
+Short = Annotated[list[float], Limits(min_length=1, max_length=64)]
 
 _TIE = 1e-9
 
@@ -19,7 +18,7 @@ class Layer(Givens):
     signal: Short
     kernel: Short
     upstream: Short
-    window: Annotated[int, Meta(ge=1)] = 1
+    window: Annotated[int, Limits(ge=1)] = 1
     ask_signal: bool = True
 
     def __post_init__(self) -> None:

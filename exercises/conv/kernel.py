@@ -1,8 +1,6 @@
 from typing import Annotated, get_args
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Work
 from grader.figures.cells import strip
 
 from ._givens import Named, Padding, Samples, Stride
@@ -14,7 +12,7 @@ class Observed(Givens):
 
     signal: Samples
     output: Samples
-    width: Annotated[int, Meta(ge=1, le=12)]
+    width: Annotated[int, Limits(ge=1, le=12)]
     padding: Padding = "valid"
     stride: Stride = 1
 

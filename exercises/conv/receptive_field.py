@@ -1,11 +1,9 @@
 from math import prod
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from grader import Draw, Exercise, Givens, Limits, Work
 
-from grader import Draw, Exercise, Givens, Work
-
-Small = Annotated[int, Meta(ge=1, le=1024)]
+Small = Annotated[int, Limits(ge=1, le=1024)]
 
 _MAX_JUMP = 100_000
 
@@ -24,7 +22,7 @@ class Layer(Givens):
 
 
 class Stack(Givens):
-    layers: Annotated[list[Layer], Meta(min_length=1, max_length=60)]
+    layers: Annotated[list[Layer], Limits(min_length=1, max_length=60)]
 
     def __post_init__(self) -> None:
         if prod(layer.move for layer in self.layers) > _MAX_JUMP:

@@ -1,15 +1,13 @@
 from math import prod
 from typing import Annotated, Literal
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Work
+from grader import Draw, Exercise, Givens, Limits, Work
 
 from ._givens import TWO
 from .solver import output_size, per_axis
 
-Size = Annotated[int, Meta(ge=1, le=50_000)]
-Small = Annotated[int, Meta(ge=1, le=100)]
+Size = Annotated[int, Limits(ge=1, le=50_000)]
+Small = Annotated[int, Limits(ge=1, le=100)]
 
 # Whole answers are held as floats, which are exact up to about 9e15.
 _MAX_PARAMETERS = 10**12
@@ -27,7 +25,7 @@ class Layer(Givens):
     out: Size | None = None
     k: Small | None = None
     stride: Small | None = None
-    pad: Annotated[int, Meta(ge=0, le=100)] = 0
+    pad: Annotated[int, Limits(ge=0, le=100)] = 0
 
     def __post_init__(self) -> None:
         if (self.out is None) != (self.op == "pool") or (self.k is None) != (self.op == "dense"):
@@ -43,7 +41,7 @@ class Network(Givens):
 
     channels: Size
     size: Size | Annotated[list[Size], TWO]
-    layers: Annotated[list[Layer], Meta(min_length=1, max_length=60)]
+    layers: Annotated[list[Layer], Limits(min_length=1, max_length=60)]
 
     def __post_init__(self) -> None:
         dense = [layer.op == "dense" for layer in self.layers]

@@ -1,21 +1,19 @@
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work, format_number
+from grader import Draw, Exercise, Figure, Givens, Limits, Work, format_number
 from grader.figures.cells import strip
 
 from ._givens import Named, Padding, Stride
 from .solver import output_size, zeros_per_side
 
-Entry = Annotated[str, Meta(pattern=r"^[A-Za-z]\d?\Z")] | float
+Entry = Annotated[str, Limits(pattern=r"^[A-Za-z]\d?\Z")] | float
 
 
 class Letters(Givens):
     """Each entry is a number, or a letter with at most one digit."""
 
-    signal: Annotated[list[Entry], Meta(min_length=1, max_length=16)]
-    kernel: Annotated[list[Entry], Meta(min_length=1, max_length=6)]
+    signal: Annotated[list[Entry], Limits(min_length=1, max_length=16)]
+    kernel: Annotated[list[Entry], Limits(min_length=1, max_length=6)]
     padding: Padding = "valid"
     stride: Stride = 1
 

@@ -1,8 +1,6 @@
 from typing import Annotated, Literal
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Matrix, Vector, Work
+from grader import Draw, Exercise, Givens, Limits, Matrix, Vector, Work
 
 from .quadratics import VARIABLES, check_quadratic
 from .quadratics import arguments as arguments
@@ -10,7 +8,7 @@ from .quadratics import partials as partials
 from .quadratics import quadratic as quadratic
 from .solver import adam_direction, blend, descend, gradient
 
-Decay = Annotated[float, Meta(ge=0, lt=1)]
+Decay = Annotated[float, Limits(ge=0, lt=1)]
 # In a longer run, these first steps are asked for, and the last point.
 _FIRST_ASKED = 3
 
@@ -20,13 +18,13 @@ class Run(Givens):
 
     hessian: Matrix
     start: Vector
-    rate: Annotated[float, Meta(gt=0)]
+    rate: Annotated[float, Limits(gt=0)]
     linear: list[float] = []
     method: Literal["momentum", "adam"] = "momentum"
-    steps: Annotated[int, Meta(ge=1, le=1000)] = 2
+    steps: Annotated[int, Limits(ge=1, le=1000)] = 2
     beta: Decay = 0.9
     beta2: Decay = 0.999
-    epsilon: Annotated[float, Meta(ge=0)] = 0
+    epsilon: Annotated[float, Limits(ge=0)] = 0
 
     def __post_init__(self) -> None:
         check_quadratic(self.hessian, self.linear)

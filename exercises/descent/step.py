@@ -1,9 +1,7 @@
 import math
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Vector, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Vector, Work
 from grader.figures.plane import Plane
 
 from .quadratics import VARIABLES, polynomial, quadratic
@@ -17,10 +15,10 @@ _FIRST_ASKED = 3
 class Descent(Givens):
     """`function` is in x, then y, then z: as many as `start` has numbers."""
 
-    function: Annotated[str, Meta(min_length=1, max_length=200)]
-    start: Annotated[list[float], Meta(min_length=1, max_length=len(VARIABLES))]
-    rate: Annotated[float, Meta(gt=0)]
-    steps: Annotated[int, Meta(ge=1, le=1000)] = 1
+    function: Annotated[str, Limits(min_length=1, max_length=200)]
+    start: Annotated[list[float], Limits(min_length=1, max_length=len(VARIABLES))]
+    rate: Annotated[float, Limits(gt=0)]
+    steps: Annotated[int, Limits(ge=1, le=1000)] = 1
 
 
 def draw(rng: Draw) -> Descent:

@@ -1,15 +1,13 @@
 import math
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work, format_number
+from grader import Draw, Exercise, Figure, Givens, Limits, Work, format_number
 from grader.figures.gridworld import gridworld
 
 _GAMMA = {"gamma": "unit"}
 _WIDEST_PICTURE = 8
-_Reward = Annotated[float, Meta(gt=0)]
-_Steps = Annotated[int, Meta(ge=1, le=50)]
+_Reward = Annotated[float, Limits(gt=0)]
+_Steps = Annotated[int, Limits(ge=1, le=50)]
 
 
 class Corridor(Givens):

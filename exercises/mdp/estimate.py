@@ -3,19 +3,17 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Work
+from grader import Draw, Exercise, Givens, Limits, Work
 
 from .process import Gamma, Name, check_distinct_names
 
 # state, action, reward, next state
 Move = tuple[Name, Name, float, Name]
-Episode = Annotated[list[Move], Meta(min_length=1, max_length=200)]
+Episode = Annotated[list[Move], Limits(min_length=1, max_length=200)]
 
 
 class Episodes(Givens, dict=True):
-    episodes: Annotated[list[Episode], Meta(min_length=1, max_length=100)]
+    episodes: Annotated[list[Episode], Limits(min_length=1, max_length=100)]
     gamma: Gamma
     visits: Literal["first", "every"] = "first"
     # The state and action whose model is asked for. By default, the commonest.

@@ -1,9 +1,7 @@
 from functools import cached_property
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Work
 from grader.figures.gridworld import MOVES, gridworld
 
 from . import solver
@@ -12,7 +10,7 @@ from .process import Gamma, draw_gamma
 from .steps import ask_sweep, require_clear_choices
 from .steps import sweep_working as sweep_working
 
-_Side = Meta(min_length=1, max_length=12)
+_Side = Limits(min_length=1, max_length=12)
 
 
 class World(Givens, dict=True):
@@ -20,9 +18,9 @@ class World(Givens, dict=True):
     grid: Annotated[list[Annotated[list[Square], _Side]], _Side]
     gamma: Gamma
     # The probability of slipping sideways, half of it to each side.
-    noise: Annotated[float, Meta(ge=0, le=1)] = 0
+    noise: Annotated[float, Limits(ge=0, le=1)] = 0
     living: float = 0
-    sweeps: Annotated[int, Meta(ge=1, le=200)] = 2
+    sweeps: Annotated[int, Limits(ge=1, le=200)] = 2
 
     def __post_init__(self) -> None:
         if len({len(row) for row in self.grid}) > 1:

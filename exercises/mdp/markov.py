@@ -1,9 +1,7 @@
 from functools import cached_property
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Work
+from grader import Draw, Exercise, Limits, Work
 
 from . import solver
 from .process import Dynamics, Name, Row, pinned_or
@@ -12,7 +10,7 @@ from .process import Dynamics, Name, Row, pinned_or
 class Walk(Dynamics):
     # A state, or the probability of each state.
     start: Name | dict[str, float]
-    actions: Annotated[list[Name], Meta(min_length=1, max_length=100)]
+    actions: Annotated[list[Name], Limits(min_length=1, max_length=100)]
 
     def __post_init__(self) -> None:
         super().__post_init__()

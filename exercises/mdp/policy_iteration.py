@@ -1,8 +1,6 @@
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Work
+from grader import Draw, Exercise, Limits, Work
 
 from . import solver
 from .process import Controlled, draw_gamma, draw_policy, draw_transitions, pinned_or
@@ -10,7 +8,7 @@ from .steps import BACKUP_MISTAKES, as_understood, ask_values, require_clear_cho
 
 
 class Improvement(Controlled):
-    rounds: Annotated[int, Meta(ge=1, le=20)] = 1
+    rounds: Annotated[int, Limits(ge=1, le=20)] = 1
 
 
 def draw(rng: Draw) -> Improvement:

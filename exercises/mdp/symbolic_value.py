@@ -1,9 +1,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work, format_number
+from grader import Draw, Exercise, Figure, Givens, Limits, Work, format_number
 from grader.figures.states import state_diagram
 
 from .solver import Transition
@@ -14,10 +12,10 @@ _GAMMA = {"gamma": "unit"}
 class Lasso(Givens):
     """A path that pays `rewards` and leads into a loop that pays `cycle`."""
 
-    rewards: Annotated[list[float], Meta(max_length=10)]
-    cycle: Annotated[list[float], Meta(min_length=1, max_length=10)]
+    rewards: Annotated[list[float], Limits(max_length=10)]
+    cycle: Annotated[list[float], Limits(min_length=1, max_length=10)]
     # The probability that the loop's last step closes it. Otherwise the episode ends.
-    repeat: Annotated[float, Meta(gt=0, le=1)] = 1
+    repeat: Annotated[float, Limits(gt=0, le=1)] = 1
 
 
 def draw(rng: Draw) -> Lasso:

@@ -1,8 +1,6 @@
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Work
+from grader import Draw, Exercise, Limits, Work
 
 from .process import Process, draw_gamma, draw_transitions
 from .steps import BACKUP_MISTAKES, as_understood, ask_sweep
@@ -12,7 +10,7 @@ _MAX_BACKUPS = 1_000_000
 
 
 class Iteration(Process):
-    sweeps: Annotated[int, Meta(ge=1, le=1000)]
+    sweeps: Annotated[int, Limits(ge=1, le=1000)]
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,9 +1,8 @@
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
 
-from grader import Draw, Exercise, Givens, Matrix, Work, check_rectangular
+from grader import Draw, Exercise, Givens, Limits, Matrix, Work, check_rectangular
 
 from . import wording
 from .solver import loss_factor
@@ -13,7 +12,7 @@ __all__ = ["exercise", "wording"]
 
 class Predictions(Givens):
     outputs: Matrix
-    classes: list[Annotated[int, Meta(ge=1)]]
+    classes: list[Annotated[int, Limits(ge=1)]]
 
     def __post_init__(self) -> None:
         check_rectangular("outputs", self.outputs)

@@ -5,14 +5,13 @@ from itertools import pairwise
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from msgspec import Meta
 
-from grader import Draw, Givens, Matrix, Vector, Work
+from grader import Draw, Givens, Limits, Matrix, Vector, Work
 
 from .solver import Activation, Array, activate, check_layers, weighted_sums
 
 MAX_LAYERS = 20
-Weights = Annotated[list[Matrix], Meta(min_length=1, max_length=MAX_LAYERS)]
+Weights = Annotated[list[Matrix], Limits(min_length=1, max_length=MAX_LAYERS)]
 
 FORWARD_MISTAKES = {
     "bias-dropped": "You left out the biases. Each unit adds its own to its weighted sum.",

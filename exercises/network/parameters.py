@@ -1,16 +1,14 @@
 from itertools import pairwise
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Work
 from grader.figures.network import network
 
-Size = Annotated[int, Meta(ge=1, le=1_000_000)]
+Size = Annotated[int, Limits(ge=1, le=1_000_000)]
 
 
 class Architecture(Givens):
-    sizes: Annotated[list[Size], Meta(min_length=2, max_length=50)]
+    sizes: Annotated[list[Size], Limits(min_length=2, max_length=50)]
     # The numbers of the layers that have no biases. The input is layer 1.
     unbiased: list[int] = []
 

@@ -2,9 +2,8 @@ import math
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
 
-from grader import Draw, Exercise, Givens, Work
+from grader import Draw, Exercise, Givens, Limits, Work
 
 from .solver import softmax
 
@@ -13,9 +12,9 @@ _MAX_EXPONENT = 200
 
 
 class Scores(Givens):
-    logits: Annotated[list[float], Meta(min_length=2)]
-    label: Annotated[int, Meta(ge=1)]
-    temperature: Annotated[float, Meta(gt=0)] = 1
+    logits: Annotated[list[float], Limits(min_length=2)]
+    label: Annotated[int, Limits(ge=1)]
+    temperature: Annotated[float, Limits(gt=0)] = 1
     ask_gradient: bool = True
 
     def __post_init__(self) -> None:

@@ -1,8 +1,6 @@
 from typing import Annotated, Literal
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Vector, Work
+from grader import Draw, Exercise, Givens, Limits, Vector, Work
 
 from .checks import check_inputs, input_count, pinned_length
 from .judging import weight_names
@@ -15,7 +13,7 @@ class Example(Givens):
     x: Vector
     y: float
     activation: Literal["linear", "sigmoid"]
-    rate: Annotated[float, Meta(gt=0)]
+    rate: Annotated[float, Limits(gt=0)]
     # Also ask for the output with the new weights.
     recheck: bool = False
 

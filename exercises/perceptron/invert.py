@@ -1,9 +1,7 @@
 import math
 from typing import Annotated, Literal
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Vector, Work
+from grader import Draw, Exercise, Givens, Limits, Vector, Work
 
 from .checks import check_inputs, input_count, pinned_length
 from .pictures import unit_figure as unit_figure
@@ -20,7 +18,7 @@ class Target(Givens):
     known: list[float]
     activation: Activation
     output: float
-    unknown: Annotated[int, Meta(ge=1)] = 1
+    unknown: Annotated[int, Limits(ge=1)] = 1
 
     def __post_init__(self) -> None:
         check_inputs(self.weights, [], 0)

@@ -2,9 +2,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Matrix, Work, check_rectangular
+from grader import Draw, Exercise, Givens, Limits, Matrix, Work, check_rectangular
 
 from .checks import check_points, draw_points, pinned_rows
 from .judging import (
@@ -28,7 +26,7 @@ Outputs = list[Literal[0, 1]]
 class Functions(Givens):
     inputs: Matrix
     # Each function is a list of outputs, one for each row of `inputs`.
-    functions: Annotated[list[Outputs], Meta(min_length=1, max_length=len(_NAMES))]
+    functions: Annotated[list[Outputs], Limits(min_length=1, max_length=len(_NAMES))]
 
     def __post_init__(self) -> None:
         check_rectangular("inputs", self.inputs)

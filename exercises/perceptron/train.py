@@ -1,8 +1,6 @@
 from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Matrix, Vector, Work
+from grader import Draw, Exercise, Givens, Limits, Matrix, Vector, Work
 
 from .checks import check_inputs, input_count, pinned_length
 from .judging import weight_names
@@ -20,8 +18,8 @@ class Training(Givens):
     inputs: Matrix
     # The negative class may be written 0 or -1; the sheet follows the course's convention.
     labels: list[Literal[-1, 0, 1]]
-    rate: Annotated[float, Meta(ge=1e-6)]
-    epochs: Annotated[int, Meta(ge=1)]
+    rate: Annotated[float, Limits(ge=1e-6)]
+    epochs: Annotated[int, Limits(ge=1)]
 
     def __post_init__(self) -> None:
         check_inputs(self.weights, self.inputs, 1000)

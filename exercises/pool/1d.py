@@ -1,8 +1,6 @@
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Work
 from grader.figures.cells import strip
 
 from ._pooling import MISTAKES, Mode, Side, pooled
@@ -12,7 +10,7 @@ from .solver import windows
 class Signal(Givens):
     """Without a stride, the windows lie side by side."""
 
-    signal: Annotated[list[float], Meta(min_length=1, max_length=2000)]
+    signal: Annotated[list[float], Limits(min_length=1, max_length=2000)]
     window: Side
     stride: Side | None = None
     mode: Mode = "max"

@@ -1,8 +1,6 @@
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work, check_rectangular
+from grader import Draw, Exercise, Figure, Givens, Limits, Work, check_rectangular
 from grader.figures.cells import Panel, grids
 
 from ..conv._givens import TWO
@@ -10,13 +8,13 @@ from ..conv.solver import per_axis
 from ._pooling import MISTAKES, Mode, Side, pooled
 from .solver import Array, windows
 
-Row = Annotated[list[float], Meta(min_length=1, max_length=128)]
+Row = Annotated[list[float], Limits(min_length=1, max_length=128)]
 
 
 class Image(Givens):
     """A pair is rows, then columns. Without a stride, the windows lie side by side."""
 
-    image: Annotated[list[Row], Meta(min_length=1, max_length=128)]
+    image: Annotated[list[Row], Limits(min_length=1, max_length=128)]
     window: Side | Annotated[list[Side], TWO]
     stride: Side | Annotated[list[Side], TWO] | None = None
     mode: Mode = "max"

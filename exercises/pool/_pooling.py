@@ -3,15 +3,14 @@
 from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import Meta
 from numpy.typing import ArrayLike
 
-from grader import Work
+from grader import Limits, Work
 
 from .solver import Array, Sizes, pool, windows
 
 Mode = Literal["max", "mean"]
-Side = Annotated[int, Meta(ge=1, le=32)]
+Side = Annotated[int, Limits(ge=1, le=32)]
 
 MISTAKES = {
     "stride-one": "You moved the window one place at a time. Move it by the stride.",

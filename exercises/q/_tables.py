@@ -1,9 +1,6 @@
 """Tables of action values as givens, and the numbers that the exercises draw."""
 
 from collections.abc import Iterable
-from typing import Annotated
-
-from msgspec import Meta
 
 from grader import Draw, check_names
 
@@ -11,8 +8,6 @@ from .solver import Table
 
 # States and actions may be numbered.
 Name = str | int
-Share = Annotated[float, Meta(ge=0, le=1)]
-Rate = Annotated[float, Meta(gt=0, le=1)]
 Listed = dict[str, dict[str, float]] | list[tuple[Name, Name, float]]
 
 MAX_UPDATES = 500

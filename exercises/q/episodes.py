@@ -1,16 +1,14 @@
 from itertools import pairwise
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Rate, Share, Work
 from grader.figures.gridworld import MOVES, Cell, gridworld
 
-from ._tables import Rate, Share, draw_gamma
+from ._tables import draw_gamma
 from .solver import Table, blend
 
-Side = Annotated[int, Meta(ge=1, le=8)]
-Path = Annotated[list[int], Meta(min_length=2, max_length=100)]
+Side = Annotated[int, Limits(ge=1, le=8)]
+Path = Annotated[list[int], Limits(min_length=2, max_length=100)]
 Move = tuple[str, str, str]
 
 _ACTIONS = {offset: action for action, offset in MOVES.items()}
@@ -24,7 +22,7 @@ class Episodes(Givens):
     goal: int
     goal_reward: float
     gamma: Share
-    episodes: Annotated[list[Path], Meta(min_length=1, max_length=26)]
+    episodes: Annotated[list[Path], Limits(min_length=1, max_length=26)]
     step_reward: float = 0.0
     alpha: Rate = 1.0
 

@@ -1,20 +1,18 @@
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Work, check_names
+from grader import Draw, Exercise, Givens, Limits, Share, Work, check_names
 
 from ..mdp.solver import best_actions
-from ._tables import Share, draw_actions, draw_table
+from ._tables import draw_actions, draw_table
 from .solver import dot, epsilon_greedy
 
 
 class Actions(Givens):
     """`values` holds each action's Q in one state. `steps` asks about that many choices."""
 
-    values: Annotated[dict[str, float], Meta(min_length=2, max_length=50)]
+    values: Annotated[dict[str, float], Limits(min_length=2, max_length=50)]
     epsilon: Share
-    steps: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    steps: Annotated[int, Limits(ge=1, le=1000)] | None = None
 
     def __post_init__(self) -> None:
         check_names("an action", list(self.values))

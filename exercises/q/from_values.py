@@ -1,8 +1,6 @@
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Share, Work
 from grader.figures.states import state_diagram
 
 from ..mdp.solver import (
@@ -17,13 +15,13 @@ from ..mdp.solver import (
     optimal_values,
     terminals_of,
 )
-from ._tables import Share, check_table, draw_actions, draw_gamma
+from ._tables import check_table, draw_actions, draw_gamma
 
 
 class Valued(Givens):
     """`values` is V* by state, or a list in the states' order. It is worked out if left out."""
 
-    transitions: Annotated[list[Transition], Meta(min_length=1, max_length=2000)]
+    transitions: Annotated[list[Transition], Limits(min_length=1, max_length=2000)]
     gamma: Share
     values: dict[str, float] | list[float] | None = None
 

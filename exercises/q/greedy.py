@@ -1,16 +1,7 @@
-from grader import Draw, Exercise, Givens, Work
+from grader import Draw, Exercise, Givens, Share, Work
 
 from ..mdp.solver import best_actions
-from ._tables import (
-    Listed,
-    Share,
-    as_table,
-    check_table,
-    distinct,
-    draw_actions,
-    draw_gamma,
-    draw_table,
-)
+from ._tables import Listed, as_table, check_table, distinct, draw_actions, draw_gamma, draw_table
 from .solver import Table
 
 

@@ -1,13 +1,11 @@
 from typing import Annotated
 
-from msgspec import Meta
+from grader import Draw, Exercise, Givens, Limits, Rate, Share, Work, check_names
 
-from grader import Draw, Exercise, Givens, Work, check_names
-
-from ._tables import Rate, Share, draw_actions, draw_gamma
+from ._tables import draw_actions, draw_gamma
 from .solver import dot
 
-Features = Annotated[list[float], Meta(min_length=1, max_length=50)]
+Features = Annotated[list[float], Limits(min_length=1, max_length=50)]
 
 
 class Linear(Givens):
@@ -18,7 +16,7 @@ class Linear(Givens):
     reward: float
     gamma: Share
     alpha: Rate
-    next_features: Annotated[dict[str, Features], Meta(max_length=50)] = {}
+    next_features: Annotated[dict[str, Features], Limits(max_length=50)] = {}
 
     def __post_init__(self) -> None:
         check_names("an action", list(self.next_features))

@@ -1,16 +1,12 @@
 from itertools import pairwise
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Work
+from grader import Draw, Exercise, Givens, Limits, Rate, Share, Work
 
 from ..mdp.solver import best_actions
 from ._tables import (
     Listed,
     Name,
-    Rate,
-    Share,
     as_table,
     check_table,
     distinct,
@@ -26,7 +22,7 @@ Transition = tuple[Name, Name, float, Name, Name]
 class Experience(Givens):
     """Rows are state, action, reward, next state, next action. `epsilon` adds expected SARSA."""
 
-    experience: Annotated[list[Transition], Meta(min_length=1, max_length=100)]
+    experience: Annotated[list[Transition], Limits(min_length=1, max_length=100)]
     gamma: Share
     alpha: Rate
     table: Listed = {}

@@ -1,11 +1,9 @@
 from itertools import pairwise
 from typing import Annotated
 
-from msgspec import Meta
+from grader import Draw, Exercise, Givens, Limits, Rate, Share, Work
 
-from grader import Draw, Exercise, Givens, Work
-
-from ._tables import MAX_UPDATES, Name, Rate, Share, check_table, distinct, draw_gamma
+from ._tables import MAX_UPDATES, Name, check_table, distinct, draw_gamma
 from .solver import blend
 
 Transition = tuple[Name, float, Name]
@@ -14,7 +12,7 @@ Transition = tuple[Name, float, Name]
 class Experience(Givens):
     """Rows are state, reward, next state. A state that `values` does not list starts at 0."""
 
-    experience: Annotated[list[Transition], Meta(min_length=1, max_length=MAX_UPDATES)]
+    experience: Annotated[list[Transition], Limits(min_length=1, max_length=MAX_UPDATES)]
     gamma: Share
     alpha: Rate
     values: dict[str, float] = {}

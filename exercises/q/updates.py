@@ -1,16 +1,12 @@
 from itertools import pairwise
 from typing import Annotated
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Givens, Work
+from grader import Draw, Exercise, Givens, Limits, Rate, Share, Work
 
 from ._tables import (
     MAX_UPDATES,
     Listed,
     Name,
-    Rate,
-    Share,
     as_table,
     check_table,
     distinct,
@@ -26,7 +22,7 @@ Transition = tuple[Name, Name, float, Name]
 class Experience(Givens):
     """Every state has every action that is named anywhere. `actions` names any others."""
 
-    experience: Annotated[list[Transition], Meta(min_length=1, max_length=MAX_UPDATES)]
+    experience: Annotated[list[Transition], Limits(min_length=1, max_length=MAX_UPDATES)]
     gamma: Share
     alpha: Rate = 1.0
     table: Listed = {}
