@@ -25,9 +25,9 @@ import grader
     show_default=True,
     help="The address to listen on. Keep the default behind an HTTPS proxy.",
 )
-@click.option("--practice/--no-practice", default=True, help="Offer practice beside the quiz.")
+@click.option("--practice/--no-practice", default=True, help="Offer practice on the site.")
 def command(folder: Path, port: int, host: str, practice: bool) -> None:
-    """Take answers on the web, through each student's private link.
+    """Serve a course or quiz to students and staff, through their private links.
 
     \b
     Example:

@@ -15,6 +15,10 @@ from grader.answers.unreadable import MAX_ANSWER_LENGTH, Unreadable
 from grader.errors import ExerciseError
 from grader.render.markup import HTML
 
+# A save must stay cheap, so it reads only so much. A whole sheet's answers are far shorter.
+_PREVIEWED_CHARACTERS = 4_000
+_NOT_PREVIEWED = Markup("Saved. Load the page again to see how it is read.")
+
 
 class Reading(NamedTuple):
     html: Markup
@@ -67,13 +71,16 @@ def saved_parts(
 ) -> dict[str, dict[str, Any]]:
     """The reply to a save: each part that it named, or that the page is behind on."""
     parts: dict[str, dict[str, Any]] = {}
+    left = _PREVIEWED_CHARACTERS
     for label, kind in kinds.items():
         text = saved.get(label, "")
         if label in edits.too_long:
             parts[label] = {"text": text, "reading": _problem(edits.problem), "refused": True}
         elif label in form or label in edits.stale:
             stored = label in form and _text(form, label) == text
-            parts[label] = {"text": text, "reading": _reading(kind, text).html, "stored": stored}
+            left -= len(text)
+            reading = _NOT_PREVIEWED if text and left < 0 else _reading(kind, text).html
+            parts[label] = {"text": text, "reading": reading, "stored": stored}
     return parts
 
 

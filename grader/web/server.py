@@ -84,6 +84,9 @@ def _run(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> None
     logging.basicConfig(handlers=[handler], force=True)
     # A queue is normal at a deadline, and would otherwise log a line for each request.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # A request gives the interpreter up at each query. Beside one that computes, it would wait
+    # 5 ms to get it back each time.
+    sys.setswitchinterval(0.0005)
     listener, connections = _listen(host, port), _connections()
     server = create_server(
         timed(app),

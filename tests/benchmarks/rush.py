@@ -14,6 +14,7 @@ import http.client
 import json
 import random
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -142,6 +143,7 @@ def rush(folder, seconds, kills, rng, floods=False):
     arrivals = sorted(rng.uniform(0, seconds) for _ in students)
     # Each kill follows an arrival closely, so that it lands among requests in flight.
     doomed = set(rng.sample(range(len(students)), kills))
+    used = cpu_of_children()
     server, tally, tries = Server(folder), Tally(), MAX_TRIES if kills else 1
     flood = Flood(server, flooder, list(keys[students[0].id])) if floods else None
     began = start = time.perf_counter()
@@ -166,7 +168,12 @@ def rush(folder, seconds, kills, rng, floods=False):
             flood.over.set()
         server.kill()
     run = {"kills": kills, "seconds": round(elapsed, 1), "flood": flood and dict(flood.statuses)}
+    run["server_cpu_seconds"] = round(cpu_of_children() - used, 1)
     return summary(folder, tally, keys) | run
+
+
+def cpu_of_children():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def summary(folder, tally, keys):

@@ -307,3 +307,10 @@ def test_a_hidden_quiz_sends_nothing_of_a_question_and_takes_nothing(make_site, 
     for reply in replies:
         assert not re.search(r"<math|kernel \[|part-1a|Read as|no part 9z", reply.text)
     assert site.attempts() == [] and draft(site) == {}
+
+
+def test_a_save_of_very_long_answers_keeps_them_and_reads_none(site):
+    answers = dict.fromkeys(["3a", "3b"], "1" + " (rounded)" * 990)
+    parts = site.post(site.link("ada"), "/read", answers).json["parts"]
+    assert all("Load the page again" in part["reading"] for part in parts.values())
+    assert draft(site) == answers
