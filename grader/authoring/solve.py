@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from grader.answers.kinds import Formulas, Interval
 from grader.exercise.bank import exercise_ids, load_exercise
 from grader.exercise.conventions import resolve_conventions
 from grader.exercise.draw import Difficulty
 from grader.exercise.givens import to_plain
-from grader.exercise.model import Exercise, Variant
+from grader.exercise.model import Exercise, FormName, Variant
 from grader.exercise.replay import Replay
-from grader.exercise.variants import Request, make_variant
+from grader.exercise.variants import Request
 from grader.exercise.work import Step
+from grader.forms.questions import FORMS, check_offered, make_question, obstacle
 from grader.marking.marks import Mark
 from grader.marking.question import mark_question
 
@@ -62,14 +65,20 @@ def solve(
     difficulty: Difficulty = "medium",
     preset: str = "cs540",
     decimals: int | None = None,
+    form: FormName = "open",
+    calculator: bool = True,
+    closed_book: bool = False,
 ) -> Solved:
     """Solves an exercise, named by ID or path, drawing whichever givens are left open."""
     loaded = load_exercise(exercise)
     request = Request(difficulty, resolve_conventions(preset, conventions), givens or {}, decimals)
-    return Solved(loaded, make_variant(loaded, f"solve/{seed}", request))
+    request = replace(request, form=form, calculator=calculator, closed_book=closed_book)
+    check_offered(loaded, request)
+    return Solved(loaded, make_question(loaded, f"solve/{seed}", request))
 
 
-def list_exercises() -> list[dict[str, Any]]:
+def list_exercises(forms: bool = False) -> list[dict[str, Any]]:
+    """With `forms`, each is also tried in every form, which takes some seconds."""
     return [
         {
             "id": exercise.id,
@@ -78,9 +87,17 @@ def list_exercises() -> list[dict[str, Any]]:
             "mistakes": list(exercise.feedback),
             "conventions": list(exercise.conventions),
             "givens": list(exercise.givens.__struct_fields__),
+            **(_offers(exercise) if forms else {}),
         }
         for exercise in map(load_exercise, exercise_ids())
     ]
+
+
+def _offers(exercise: Exercise[Any]) -> dict[str, Any]:
+    return {
+        "forms": [form for form in FORMS if not obstacle(exercise, form, True)],
+        "no_calculator": not obstacle(exercise, "open", False),
+    }
 
 
 def lone_paper(question: "QuestionText") -> "Paper":

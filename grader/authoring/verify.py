@@ -14,6 +14,7 @@ from grader.authoring.recipes import Target
 from grader.authoring.simulate import worked_answers
 from grader.authoring.slipping import UNASKED, Trial, slip_trials
 from grader.authoring.solve import lone_paper
+from grader.authoring.verify_forms import verify_forms
 from grader.errors import InputError
 from grader.exercise.bank import load_exercise
 from grader.exercise.conventions import PRESETS, resolve_conventions
@@ -58,6 +59,8 @@ class Verification:
     slips: int = 0
     charged_twice: int = 0
     accused: int = 0
+    # Each other form that is offered, with the most that guessing by looks earns over chance.
+    forms: dict[str, float] = field(default_factory=dict)
 
 
 def verify(name: str, variants: int = 50) -> Verification:
@@ -71,6 +74,8 @@ def verify(name: str, variants: int = 50) -> Verification:
             with blamed_on(exercise):
                 trials += _try_slips(targets)
                 _try_recipes(targets, where, request, result)
+    if not result.problems:
+        result.forms, result.problems = verify_forms(exercise, variants)
     result.slips = len(trials)
     result.charged_twice = sum(len(trial.lost) > 1 for trial in trials)
     result.accused = sum(trial.accused for trial in trials)

@@ -4,7 +4,9 @@ import click
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, with mistakes and givens.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON, with mistakes, givens and forms."
+)
 def command(as_json: bool) -> None:
     """List the exercises of the bank.
 
@@ -14,7 +16,7 @@ def command(as_json: bool) -> None:
     """
     from grader import list_exercises
 
-    exercises = list_exercises()
+    exercises = list_exercises(forms=as_json)
     if as_json:
         click.echo(json.dumps(exercises, indent=1))
         return

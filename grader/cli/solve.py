@@ -7,6 +7,7 @@ import click
 
 if TYPE_CHECKING:
     from grader.exercise.draw import Difficulty
+    from grader.exercise.model import FormName
     from grader.render.question import QuestionText
 
 
@@ -32,6 +33,9 @@ def _settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> 
 @click.option("--convention", "conventions", multiple=True, metavar="NAME=JSON", callback=_settings)
 @click.option("--preset", default="cs540", show_default=True)
 @click.option("--difficulty", type=click.Choice(["easy", "medium", "hard"]), default="medium")
+@click.option("--form", type=click.Choice(["open", "choice", "find-the-slip"]), default="open")
+@click.option("--calculator/--no-calculator", default=True, help="Without, numbers are kept easy.")
+@click.option("--closed-book", is_flag=True, help="Leave the rule unprinted.")
 @click.option("--json", "as_json", is_flag=True, help="Print the givens and unrounded steps.")
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a page.")
 def command(
@@ -41,6 +45,9 @@ def command(
     conventions: dict[str, Any],
     preset: str,
     difficulty: "Difficulty",
+    form: "FormName",
+    calculator: bool,
+    closed_book: bool,
     as_json: bool,
     html: Path | None,
 ) -> None:
@@ -54,7 +61,17 @@ def command(
     """
     from grader import solve
 
-    solved = solve(exercise, givens, conventions, seed=seed, difficulty=difficulty, preset=preset)
+    solved = solve(
+        exercise,
+        givens,
+        conventions,
+        seed=seed,
+        difficulty=difficulty,
+        preset=preset,
+        form=form,
+        calculator=calculator,
+        closed_book=closed_book,
+    )
     if as_json:
         click.echo(
             json.dumps({"exercise": exercise, "givens": solved.givens, "steps": solved.steps})

@@ -1,5 +1,6 @@
 """All of an exercise's randomness."""
 
+import math
 import random
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeVar, cast
@@ -25,8 +26,10 @@ class Draw:
         difficulty: Difficulty,
         conventions: Conventions,
         pinned: Mapping[str, Any],
+        round_numbers: bool = False,
     ) -> None:
         self._random = random.Random(seed)
+        self._round_numbers = round_numbers
         self.difficulty = difficulty
         self.conventions = conventions
         # These replace whatever is drawn; read them to draw the rest to fit.
@@ -41,6 +44,8 @@ class Draw:
 
     def number(self, low: float, high: float, step: float = 1, *, zero: bool = True) -> float:
         """One of low, low + step, ..., high."""
+        if self._round_numbers:
+            low, high, step = _rounder(low, high, step)
         count = round((high - low) / step) + 1
         for _ in range(100):
             value = round(low + step * int(self._random.random() * count), 9) + 0.0
@@ -79,3 +84,13 @@ class Draw:
         """Draw again unless `condition` holds."""
         if not condition:
             raise Unsound(reason)
+
+
+def _rounder(low: float, high: float, step: float) -> tuple[float, float, float]:
+    """The tens, or else the halves, of a range that has enough of them."""
+    for coarse, least in ((10, 8), (0.5, 5)):
+        first, last = math.ceil(low / coarse), math.floor(high / coarse)
+        among = all(abs(x / step - round(x / step)) < 1e-9 for x in (coarse, low))
+        if among and last - first + 1 >= least:
+            return first * coarse, last * coarse, coarse
+    return low, high, step

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, get_type_hints
+from typing import Any, Generic, Literal, get_type_hints
 
 from msgspec import Struct
 
@@ -82,6 +82,30 @@ class Part(Struct, frozen=True, omit_defaults=True):
         return self.kind.write(self.key)
 
 
+FormName = Literal["open", "choice", "find-the-slip"]
+
+
+class Form(Struct, frozen=True, omit_defaults=True):
+    """What a variant's parts were made from, when they are not the exercise's own steps."""
+
+    name: FormName
+    source: tuple[Part, ...]
+    # A choice: for each step, the mistake behind each wrong option.
+    mistakes: dict[str, dict[str, str]]
+    # Find the slip: the answer shown for each of `source`, and the part and entry to put right.
+    attempt: tuple[Entries, ...] = ()
+    place: tuple[int, int] = (0, 0)
+
+
+class Table(Struct, frozen=True):
+    """A function's values, printed for those who have no calculator."""
+
+    function: str
+    start: float
+    step: float
+    rows: int
+
+
 class Variant(Struct, frozen=True, omit_defaults=True):
     """All that is stored of a question, and all that is needed to replay it."""
 
@@ -92,3 +116,5 @@ class Variant(Struct, frozen=True, omit_defaults=True):
     parts: tuple[Part, ...]
     derivatives: dict[str, str] = {}
     closed_book: bool = False
+    form: Form | None = None
+    tables: tuple[Table, ...] = ()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.answers.kinds import Entries
+from grader.exercise.closed import closed_exercise, opened
 from grader.exercise.conventions import Conventions
 from grader.exercise.givens import build
 from grader.exercise.model import Exercise, Part, Variant
@@ -34,6 +35,9 @@ class Replay:
     @classmethod
     def of(cls, exercise: Exercise[Any], variant: Variant) -> "Replay":
         derivatives = dict(variant.derivatives)
+        if variant.form:
+            today = cls.of(exercise, opened(variant)).run().steps
+            exercise = closed_exercise(exercise, variant, today)
         return cls(exercise, variant.givens, variant.conventions, variant.decimals, derivatives)
 
     def run(

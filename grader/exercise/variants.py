@@ -14,7 +14,7 @@ from grader.exercise import givens as givens_model
 from grader.exercise.conventions import Conventions, resolve_conventions
 from grader.exercise.draw import Difficulty, Draw, Unsound
 from grader.exercise.mistakes import is_finite, slipped_steps
-from grader.exercise.model import Exercise, Part, Variant
+from grader.exercise.model import Exercise, FormName, Part, Variant
 from grader.exercise.replay import Replay
 from grader.exercise.tolerance import EXACT, tolerances
 from grader.exercise.words import with_words
@@ -36,6 +36,10 @@ class Request(Struct, frozen=True):
     decimals: int | None = None
     plain_numbers: bool = False
     closed_book: bool = False
+    # These two are for `grader.forms`, which builds on the open variants that are made here.
+    form: FormName = "open"
+    calculator: bool = True
+    round_numbers: bool = False
 
 
 class _ZeroTrap(Unsound):
@@ -57,10 +61,12 @@ def make_variant(exercise: Exercise[Any], seed: str, request: Request) -> Varian
 
 
 @contextmanager
-def blamed_on(exercise: Exercise[Any]) -> Iterator[None]:
+def blamed_on(exercise: Exercise[Any], *expected: type[Exception]) -> Iterator[None]:
     """Turns a crash in an exercise's code into a message with its file and line."""
     try:
         yield
+    except expected:
+        raise
     except InputError:
         raise
     except Exception as error:
@@ -123,7 +129,9 @@ def _is_exact(step: Step, decimals: int) -> bool:
 
 
 def _drawn(exercise: Exercise[Any], seed: str, request: Request) -> Variant:
-    draw = Draw(seed, request.difficulty, request.conventions, request.pinned)
+    draw = Draw(
+        seed, request.difficulty, request.conventions, request.pinned, request.round_numbers
+    )
     decimals = exercise.decimals if request.decimals is None else request.decimals
     reasons: Counter[str] = Counter()
     for _ in range(MAX_DRAWS):

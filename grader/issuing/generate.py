@@ -14,6 +14,7 @@ from grader.errors import InputError, suggest
 from grader.issuing import handouts
 from grader.issuing.class_papers import issue_papers
 from grader.issuing.course_file import CourseFile, is_course_file
+from grader.issuing.drawing import FAIR
 from grader.issuing.edits import check_edits
 from grader.issuing.joining import bring_in
 from grader.issuing.own_edits import adopt_edits
@@ -195,6 +196,8 @@ def _store_quiz(course: CourseRecord, file: QuizFile, seed: str | None) -> tuple
             raise InputError(f"{reason} Leave out --seed, or use another --out.", db.folder)
     store_quiz(db, file.quiz)
     record = Record(db, file.quiz.id)
+    if not issued:
+        record.settings.set(FAIR, "yes")
     record.settings.set("seed", seed or record.settings.get("seed") or secrets.token_hex(16))
     # Unlike the seed, nobody can choose this.
     record.settings.set("secret", record.settings.get("secret") or secrets.token_hex(16))

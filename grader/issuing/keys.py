@@ -86,4 +86,6 @@ def rekeyed(exercise: Exercise[Any], variant: Variant) -> Variant:
         )
     if getattr(variant.parts[0].kind, "wordings", ()):  # earlier ones stay answers
         parts = (structs.replace(parts[0], kind=variant.parts[0].kind),)
+    pairs = zip(parts, variant.parts, strict=True)
+    parts = tuple(structs.replace(new, weight=old.weight) for new, old in pairs)
     return structs.replace(variant, parts=parts, derivatives=replay.derivatives)

@@ -15,7 +15,7 @@ from grader.exercise.bank import exercise_ids, load_exercise
 from grader.exercise.conventions import resolve_conventions
 from grader.exercise.model import Exercise, Variant
 from grader.exercise.plain import PlainExercise, plain_exercise
-from grader.exercise.variants import make_variant
+from grader.forms.questions import check_offered, make_question
 from grader.issuing.plain_questions import check_wording, take_plain
 from grader.issuing.toml_file import TomlFile
 from grader.model.course import Course
@@ -80,8 +80,10 @@ class QuizFile(TomlFile):
         entry, place = self.quiz.question[index], ("question", index)
         with self.at(*place, "pool" if entry.pool else "exercise"):
             exercise = self.exercise(name)
+        with self.at(*place, "calculator" if entry.form == "open" else "form"):
+            check_offered(exercise, self.quiz.request(entry))
         with self.at(*place, "givens" if entry.givens else "decimals"):
-            variant = make_variant(exercise, seed, self.quiz.request(entry))
+            variant = make_question(exercise, seed, self.quiz.request(entry))
             _check_answerable(variant)
         if isinstance(exercise, PlainExercise):
             with self.at(*place):

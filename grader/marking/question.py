@@ -12,6 +12,7 @@ from grader.answers.kinds import Text
 from grader.answers.unreadable import Unreadable, WrongSize
 from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.replay import Replay
+from grader.marking.closed import mark_closed
 from grader.marking.credit import award
 from grader.marking.evidence import Evidence
 from grader.marking.marks import Credit, Mark
@@ -33,6 +34,8 @@ def mark_question(
     To mark one variant many times, pass its `replay`, which remembers the mistakes.
     """
     marks = {part.step: _read(part, typed.get(part.step, "")) for part in variant.parts}
+    if variant.form:
+        return mark_closed(exercise, variant, marks, credit)
     unsettled = [
         part
         for part in variant.parts

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from grader.exercise.bank import is_own
 from grader.exercise.conventions import resolve_conventions
 from grader.exercise.draw import Difficulty
+from grader.exercise.model import FormName
 from grader.exercise.variants import Request
 from grader.marking.marks import Credit
 from grader.model.rules import Rules
@@ -29,6 +30,8 @@ class Question(Struct, forbid_unknown_fields=True, omit_defaults=True):
     decimals: Annotated[int, Meta(ge=0, le=9)] | None = None
     plain_numbers: bool = False
     closed_book: bool = False
+    form: FormName = "open"
+    calculator: bool = True
     credit: Credit | None = None
 
     @property
@@ -113,6 +116,8 @@ class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
             entry.decimals,
             entry.plain_numbers,
             entry.closed_book,
+            entry.form,
+            entry.calculator,
         )
 
 

@@ -22,14 +22,19 @@ class Grid(NamedTuple):
     note: str = ""
     lines: int = 1
     is_table: bool = False
+    # What is printed beside each tick box, where the boxes are options.
+    captions: Sequence[str] = ()
 
 
 def grid_of(kind: Kind) -> Grid:
     field = field_for(kind)
     if isinstance(kind, Choice):
-        return Grid("tick", kind.options, note="tick one")
+        captions = [kind.captions[option] for option in kind.options]
+        return Grid("tick", kind.options, note="tick one", captions=captions)
     if isinstance(kind, Choices):
-        return Grid("tick", [*kind.options, *[NONE] * field.or_none], note="tick all that apply")
+        names = [*kind.options, *[NONE] * field.or_none]
+        captions = [kind.captions.get(name, name) for name in names]
+        return Grid("tick", names, note="tick all that apply", captions=captions)
     if isinstance(kind, Policy):
         names = [f"{state}: {action}" for state in kind.states for action in kind.actions]
         note = "tick one in each row"

@@ -84,7 +84,9 @@ def question_banks(record: Record, limit: int | None) -> list[list[list[Labelled
         for bank, variant in zip(banks, variants, strict=True):
             own = [next(parts) for _ in variant.parts]
             if not limit or len(bank) < limit:
-                bank.setdefault(msgspec.msgpack.encode((variant.exercise, variant.givens)), own)
+                bank.setdefault(
+                    msgspec.msgpack.encode((variant.exercise, variant.givens, variant.form)), own
+                )
     return [list(bank.values()) for bank in banks]
 
 

@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from grader.answers.kinds import Choices, Entries, Numeric
 from grader.errors import InputError
+from grader.exercise.closed import feedback_of
 from grader.exercise.mistakes import list_mistakes, near
 from grader.exercise.replay import Replay
 from grader.marking.diagnosis import general_advice
@@ -143,7 +144,11 @@ def _gaps(item: Item, asked: Asked, weight: int, mistakes: dict[str, Entries]) -
     # One entry of several can fit a mistake by chance.
     lead = "This entry fits a common mistake. " * (len(asked.fields) > 1)
     slips = [
-        (entries, near(part, entries, item.variant.decimals), lead + item.exercise.feedback[name])
+        (
+            entries,
+            near(part, entries, item.variant.decimals),
+            lead + feedback_of(item.exercise)[name],
+        )
         for name, entries in mistakes.items()
         if len(entries) == len(asked.fields)
     ]

@@ -14,6 +14,7 @@ from msgspec import structs
 
 from grader.answers.answer_file import part_label
 from grader.errors import ExerciseError
+from grader.exercise.closed import opened
 from grader.exercise.givens import numbers_in
 from grader.exercise.model import Exercise, Part, Variant
 from grader.exercise.plain import PlainExercise
@@ -21,6 +22,7 @@ from grader.exercise.replay import Replay
 from grader.exercise.variants import blamed_on
 from grader.figures.canvas import Figure
 from grader.render import typeset
+from grader.render.forms import reword
 from grader.render.plain import plain_wording
 
 _MARKER = re.compile(r"^@(part|solution|hint)\b[ \t]*(\S*)[ \t]*$", re.MULTILINE)
@@ -55,6 +57,12 @@ _figures: ContextVar[list[Figure]] = ContextVar("figures")
 
 
 def write_question(exercise: Exercise[Any], variant: Variant) -> QuestionText:
+    question = _write_open(exercise, opened(variant))
+    reword(question, variant)
+    return question
+
+
+def _write_open(exercise: Exercise[Any], variant: Variant) -> QuestionText:
     question = QuestionText(exercise.title, exercise.id)
     if isinstance(exercise, PlainExercise):
         prompt, solution = plain_wording(exercise, variant, question.figures)

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import ExerciseError
+from grader.exercise.closed import feedback_of
 from grader.grading.code import code_digest
 from grader.grading.grades import each_grade
 from grader.grading.summaries import summaries
@@ -97,7 +98,7 @@ def findings_of(record: Record, grades: Iterable[Grade]) -> Findings:
         for part in grade.parts if grade.status == "graded" else ():
             if name := part.mark.mistake:
                 source = exercise(part.exercise)
-                first = MistakeFinding(source.title, source.feedback.get(name, ""), 0, [])
+                first = MistakeFinding(source.title, feedback_of(source).get(name, ""), 0, [])
                 slip = slips.setdefault((part.exercise, name), first)
                 slip.feedback = slip.feedback or part.mark.feedback
                 if len(slip.examples) < _EXAMPLES and who not in slip.examples:

@@ -99,7 +99,7 @@
 <% for part in q.parts %>
 <% set g, label, width = grids[part.label], value(part.label), (widths[part.label] ~ "pt") | safe %>
 #answer(<<label>>, <% if g.note %>[<<g.note>>]<% else %>none<% endif %>, <% if g.holds == "tick" and not g.is_table %>
-[<% for option in g.names %>#option(<<label>>, <<value(loop.index0)>>)[<<option>>] #h(12pt, weak: true) <% endfor %>]
+[<% for option in g.captions %>#option(<<label>>, <<value(loop.index0)>>)[<<option>>] #h(12pt, weak: true) <% endfor %>]
 <% else %>
 grid(columns: <<value(g.across + (1 if g.rows else 0))>>, gutter: <<value(gap)>>pt, align: center + <% if g.is_table %>horizon<% else %>bottom<% endif %>,
 <% if g.columns %><% if g.rows %>[], <% endif %><% for title in g.columns %>small[<<title>>], <% endfor %><% endif %>

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from grader.answers.kinds import Formulas, Numeric
+from grader.exercise.closed import opened
 from grader.exercise.givens import numbers_in
 from grader.exercise.model import Exercise, Part, Variant
 from grader.grading.decisions import is_released
@@ -85,5 +86,5 @@ def _fingerprints(variant: Variant) -> tuple[int, int]:
     """The same givens; or the same numbers and keys, which is one question in another story."""
     givens = msgspec.json.encode(variant.givens, order="sorted")
     numbers = frozenset(numbers_in(variant.givens))
-    keys = tuple(part.key for part in variant.parts)
+    keys = tuple(part.key for part in opened(variant).parts)
     return hash((variant.exercise, givens)), hash((variant.exercise, numbers, keys))

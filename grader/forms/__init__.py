@@ -1,0 +1,1 @@
+"""Other ways to ask an exercise, all derived from its replay."""
