@@ -20,7 +20,7 @@ def shape_of(exercise: Exercise[Any], variant: Variant) -> Hashable:
 def _asked(part: Part) -> Hashable:
     kind = part.kind
     size = len(kind.options) if isinstance(kind, Choice | Choices) else getattr(kind, "shape", ())
-    return kind.name, size, part.weight
+    return kind.name, size
 
 
 def _outline(value: Any, settings: frozenset[str]) -> str:
