@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 OPTIONS = 4
 _ROUNDS = 15
-_BEST_SETS, _OTHER_SETS = 100, 400
+_BEST_SETS, _OTHER_SETS = 150, 650
 # The excess that a look is left with, for each unit of its penalty.
-_SLACK = 0.003
+_SLACK = 0.0015
 
 Array = NDArray[np.float64]
 
