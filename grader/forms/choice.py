@@ -24,7 +24,8 @@ from grader.exercise.work import Step, Work
 from grader.forms.looks import OPTIONS, Option, lottery
 from grader.forms.wrong_sums import miscalculated
 
-_MAX_EXCESS = 0.05
+# For the best look on each variant. That look differs from one to the next, so each earns less.
+_MAX_EXCESS = 0.07
 _MAX_ENTRIES = 24
 _MAX_NAMED, _MISREADINGS, _MAX_TRIES = 6, 5, 40
 # A wrong option lies this many tolerances from the key, so that rounding cannot lead to it.

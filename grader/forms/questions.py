@@ -26,7 +26,7 @@ FORMS: tuple[FormName, ...] = ("open", "choice", "find-the-slip")
 _BUILDERS = {"choice": as_choice, "find-the-slip": as_find_the_slip}
 _MAX_DRAWS = 600
 # An exercise offers what it manages within so many draws, at every difficulty.
-_TRIAL_DRAWS = 8
+_TRIAL_DRAWS = 12
 # With no calculator, the easiest of so many variants is taken.
 _EASIEST_OF = 6
 _MODELS = 5
