@@ -25,7 +25,7 @@ _PROMPTS = {
     WHERE: "Where does the attempt first go wrong?",
     SLIP: "What was the slip?",
     VALUE: "Find the first number in the attempt that is wrong, reading row by row, and give its "
-    "right value. If none is wrong, give the last number that the attempt works out.",
+    "right value. If none is wrong, give the last number of step {}.",
 }
 
 
@@ -101,8 +101,10 @@ def _as_attempt(question: "QuestionText", variant: Variant, form: Form) -> list[
             SLIP: f"Step {position + 1} should go like this.\n\n{_worked(step)}",
             VALUE: f"The first wrong number is in step {position + 1}{name}.",
         }
+    last = max(n for n, part in enumerate(form.source, 1) if isinstance(part.kind, Numeric))
+    prompts = {name: prompt.format(last) for name, prompt in _PROMPTS.items()}
     return [
-        replace(step, part=part, prompt=_PROMPTS[part.step], hint="", solution=solutions[part.step])
+        replace(step, part=part, prompt=prompts[part.step], hint="", solution=solutions[part.step])
         for part in variant.parts
     ]
 
@@ -113,4 +115,7 @@ def _answer(part: Part, entries: Entries, decimals: int | None = None) -> str:
         entries = tuple(entry[:1] if isinstance(entry, tuple) else entry for entry in entries)
     elif decimals is not None:
         kind = structs.replace(kind, decimals=decimals)
-    return f"${kind.latex(entries)}$"
+    latex = kind.latex(entries)
+    if latex.startswith(r"\text{"):  # in pieces, so that a long table can break across lines
+        latex = latex.replace("; ", r"}$; $\text{")
+    return f"${latex}$"
