@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.exercise.closed import NO_SLIP, NOWHERE, SLIP, VALUE, WHERE, feedback_of
 from grader.exercise.model import Exercise, Variant
-from grader.marking.marks import Credit, Mark
+from grader.marking.marks import Mark
 
 _ADVICE = {
     WHERE: "Work each step yourself, and stop at the first that differs.",
@@ -16,7 +16,7 @@ _COPIED = "You say that the attempt has a slip, so one of its own numbers cannot
 
 
 def mark_closed(
-    exercise: Exercise[Any], variant: Variant, marks: Mapping[str, Mark], credit: Credit
+    exercise: Exercise[Any], variant: Variant, marks: Mapping[str, Mark]
 ) -> list[Mark]:
     """Completes `marks`, which say for each step whether its answer is the key."""
     form = variant.form
@@ -30,7 +30,7 @@ def mark_closed(
         if isinstance(answer, tuple) and len(answer) > 1:
             mark.feedback = "Choose just one option."
         elif form.name == "choice" and isinstance(answer, tuple):
-            mark.status, mark.share = "mistake", credit.mistake
+            mark.status = "mistake"  # with no credit, which any guess would earn
             mark.mistake = form.mistakes[step][answer[0]]
             mark.feedback = feedback_of(exercise).get(mark.mistake, "")
         else:

@@ -35,7 +35,7 @@ def mark_question(
     """
     marks = {part.step: _read(part, typed.get(part.step, "")) for part in variant.parts}
     if variant.form:
-        return mark_closed(exercise, variant, marks, credit)
+        return mark_closed(exercise, variant, marks)
     unsettled = [
         part
         for part in variant.parts
