@@ -15,9 +15,7 @@ _ADVICE = {
 _COPIED = "You say that the attempt has a slip, so one of its own numbers cannot be the correction."
 
 
-def mark_closed(
-    exercise: Exercise[Any], variant: Variant, marks: Mapping[str, Mark]
-) -> list[Mark]:
+def mark_closed(exercise: Exercise[Any], variant: Variant, marks: Mapping[str, Mark]) -> list[Mark]:
     """Completes `marks`, which say for each step whether its answer is the key."""
     form = variant.form
     assert form is not None

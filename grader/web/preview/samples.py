@@ -20,7 +20,8 @@ from grader.exercise.mistakes import list_mistakes
 from grader.exercise.model import Exercise, Variant
 from grader.exercise.replay import Replay
 from grader.exercise.sources import files_used
-from grader.exercise.variants import blamed_on, make_variant
+from grader.exercise.variants import blamed_on
+from grader.forms.questions import check_offered, make_question
 from grader.issuing.course_file import CourseFile
 from grader.issuing.quiz_file import QuizFile
 from grader.model.parts import labelled_parts
@@ -114,7 +115,8 @@ def _from_bank(wanted: Wanted, entry: Question, quiz: Quiz) -> Sample:
     sample = Sample(1, entry.exercise)
     try:
         exercise = load_exercise(entry.exercise)
-        variant = make_variant(exercise, f"preview/{wanted.variant}", quiz.request(entry))
+        check_offered(exercise, quiz.request(entry))
+        variant = make_question(exercise, f"preview/{wanted.variant}", quiz.request(entry))
         _typeset(sample, entry, exercise, variant, wanted.solved)
     except InputError as error:
         sample.problem = str(error)
