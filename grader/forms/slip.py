@@ -98,7 +98,7 @@ def _first_wrong(part: Part, entries: Entries, decimals: int) -> int | None:
         return None
     allowed = part.tolerance or (0.0,) * len(entries)
     printed = replace(kind, decimals=decimals).cells
-    same = [a == b for a, b in zip(printed(entries), printed(part.key), strict=True)]
+    same = [float(a) == float(b) for a, b in zip(printed(entries), printed(part.key), strict=True)]
     entries = tuple(map(float, printed(entries)))
     close = kind.matches(entries, part.key, [max(_CLEARANCE * t, 10.0**-decimals) for t in allowed])
     return None if all(same) or close[same.index(False)] else same.index(False)

@@ -22,6 +22,7 @@ from grader.exercise.replay import Replay
 from grader.exercise.sources import files_used
 from grader.exercise.variants import blamed_on
 from grader.forms.questions import check_offered, make_question
+from grader.forms.shares import with_tidy_shares
 from grader.issuing.course_file import CourseFile
 from grader.issuing.quiz_file import QuizFile
 from grader.model.parts import labelled_parts
@@ -143,8 +144,9 @@ def _typeset(
     sample: Sample, entry: Question, exercise: Exercise[Any], variant: Variant, solved: bool
 ) -> None:
     text = write_question(exercise, variant)
+    shared = with_tidy_shares(variant, entry.points)
     lone = Quiz(question=[Question(entry.exercise, points=entry.points)])
-    points = {part.label: part.points for part in labelled_parts(lone, [variant])}
+    points = {part.label: part.points for part in labelled_parts(lone, [shared])}
     paper = Paper(Heading("", ""), "", "", [text], points)
     [question] = outline(paper, "solution" if solved else "sheet", HTML).questions
     with blamed_on(exercise):
