@@ -152,8 +152,8 @@ def _wrong(part: Part, step: Step | None, decimals: int, mistake: str) -> Option
 def _option(part: Part, step: Step, decimals: int) -> Option:
     assert isinstance(step.kind, Numeric)
     kind = replace(step.kind, decimals=decimals)
-    text = kind.write(step.entries).replace("; ", ", ")  # semicolons part the options
-    return Option(text, tuple(map(float, kind.cells(step.entries))))
+    values = tuple(map(float, kind.cells(step.entries)))
+    return Option(kind.write(values).replace("; ", ", "), values)  # semicolons part the options
 
 
 def _distinct(options: list[Option]) -> list[Option]:

@@ -115,6 +115,7 @@ def _answer(part: Part, entries: Entries, decimals: int | None = None) -> str:
         entries = tuple(entry[:1] if isinstance(entry, tuple) else entry for entry in entries)
     elif decimals is not None:
         kind = structs.replace(kind, decimals=decimals)
+        entries = tuple(map(float, kind.cells(entries)))  # a final 0 would mark a right step
     latex = kind.latex(entries)
     if latex.startswith(r"\text{"):  # in pieces, so that a long table can break across lines
         latex = latex.replace("; ", r"}$; $\text{")
