@@ -11,6 +11,7 @@ from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
+from classroom import QUESTIONS
 from site_visitor import Site
 
 import grader
@@ -25,16 +26,6 @@ title = "CS 540"
 timezone = "UTC"
 [[group]]
 quizzes = ["one.toml", "two.toml"]
-"""
-# The keys are 1a: [0, 1, 2, 3] for 3 points, and 2a: 3 for 1 point.
-QUESTIONS = """
-[[question]]
-exercise = "conv.1d"
-points = 3
-givens = { signal = [1, 2, 3, 4, 5, 6], kernel = [-1, 1, 1], padding = "valid" }
-[[question]]
-exercise = "mdp.return"
-givens = { rewards = [1, 2.5, 3], gamma = 0.5 }
 """
 STUDENTS = [
     grader.Student("u3", "Zoë Müller", {"email": "zm@example.edu"}, section="A"),
