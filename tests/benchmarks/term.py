@@ -122,11 +122,12 @@ def one_round(folder, port, rng):
     form = {"csrf": token, "action": "submit", "sure": "on", "1a": str(rng.random())}
     reply, _ = student.ask(sheet, form)
     assert reply.status == 303, reply.status
+    practice, _ = student.ask("/practice", {"csrf": token})
     known = {
         "/q/<quiz>": sheet,
         "/q/<quiz>/receipts/<code>": reply.getheader("Location"),
         "/q/<quiz>/confirm": f"{sheet}/confirm",
-        "/practice/<name>": f"/practice/{rng.choice(EXERCISES)}",
+        "/practice/<name>": practice.getheader("Location"),
         "/staff/q/<quiz>": f"/staff{sheet}",
         OPEN_REPORT: f"/staff{sheet}/report",
         QUEUE: f"/staff/q/{closed[-1].quiz.id}/review",
