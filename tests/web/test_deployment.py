@@ -79,6 +79,7 @@ def test_a_student_submits_over_https_and_no_log_holds_a_secret(
         launch.running[0].kill()
         launch.running[0].wait()
         assert page.goto(address + link).status == 502
+        page.evaluate("fetch('/favicon.ico').then(reply => reply.status)")
     assert [attempt.answers for attempt in site.attempts()] == [{"3a": "x1"}]
     logs = "".join(path.read_text() for path in tmp_path.glob("*.log"))
     assert "GET /q/hw" in logs and link[3:] not in logs and cookie["value"] not in logs
