@@ -22,19 +22,14 @@ class Grid(NamedTuple):
     note: str = ""
     lines: int = 1
     is_table: bool = False
-    # What is printed beside each tick box, where the boxes are options.
-    captions: Sequence[str] = ()
 
 
 def grid_of(kind: Kind) -> Grid:
     field = field_for(kind)
     if isinstance(kind, Choice):
-        captions = [kind.captions[option] for option in kind.options]
-        return Grid("tick", kind.options, note="tick one", captions=captions)
+        return Grid("tick", field.captions, note="tick one")
     if isinstance(kind, Choices):
-        names = [*kind.options, *[NONE] * field.or_none]
-        captions = [kind.captions.get(name, name) for name in names]
-        return Grid("tick", names, note="tick all that apply", captions=captions)
+        return Grid("tick", [*field.captions, *[NONE] * field.or_none], note="tick all that apply")
     if isinstance(kind, Policy):
         names = [f"{state}: {action}" for state in kind.states for action in kind.actions]
         note = "tick one in each row"
@@ -64,7 +59,7 @@ def answer_from(kind: Kind, texts: Sequence[str]) -> str:
         chosen = [" or ".join(row) or "?" for row in rows]
         return "; ".join(map("{} = {}".format, kind.states, chosen))
     if grid.holds == "tick":
-        return ", ".join(_ticked(grid.names, texts))
+        return ", ".join(_ticked([*field_for(kind).options, NONE][: len(texts)], texts))
     if len(texts) == 1 or set(filter(None, texts)) == {NONE}:
         return next(filter(None, texts))
     cells = [_quoted(text) for text in texts]
@@ -80,10 +75,11 @@ def texts_from(kind: Kind, answer: str) -> list[str]:
         return [""] * len(grid.names)
     entries = kind.read(answer)
     if isinstance(kind, Choices):
-        ticks = [bool(entry) for entry in entries] + [not any(entries)]
+        on = dict(zip(kind.options, entries, strict=True))
+        ticks = [bool(on[option]) for option in field_for(kind).options] + [not any(entries)]
         return [TICKED if tick else "" for tick in ticks[: len(grid.names)]]
     if isinstance(kind, Choice | Policy):
-        options = kind.options if isinstance(kind, Choice) else kind.actions
+        options = field_for(kind).options if isinstance(kind, Choice) else kind.actions
         chosen = [entry for entry in entries if isinstance(entry, tuple)]
         return [TICKED if option in entry else "" for entry in chosen for option in options]
     if isinstance(kind, Formulas):

@@ -17,6 +17,7 @@ from grader.paper.images import Grey
 Shade = NDArray[Any]
 
 CROSSED_OUT = "It may be crossed out."
+FAINT = "There may be faint writing in it."
 HIDDEN = "The box cannot be made out."
 
 # In points: how far a curled page may move a box, how far writing may run over its frame, half of
@@ -82,7 +83,18 @@ def _lift(dark: Any, box: Box) -> Ink:
         ink.strokes = strokes[y : y + h, x : x + w].astype(np.float32)
         if box.holds == "number" and _is_crossed_out(mask[y : y + h, x : x + w]):
             ink.doubt = ink.doubt or CROSSED_OUT
+    elif _has_trace(window[inner:-inner, inner:-inner]):
+        ink.doubt = ink.doubt or FAINT
     return ink
+
+
+def _has_trace(inside: Shade) -> bool:
+    """Whether a box that seems blank has anything tall in it that stands out from the grain."""
+    smooth = cv2.blur(np.ascontiguousarray(inside), (2, 2))
+    middle, upper = (_ranked(smooth.ravel(), share) for share in (0.5, 0.8))
+    marks = smooth > middle + max(0.035, 6 * (upper - middle))
+    stats = cv2.connectedComponentsWithStats(marks.astype(np.uint8))[2][1:]
+    return bool((stats[:, 3] > _px(5)).any())
 
 
 def _ranked(values: Any, share: float) -> Any:

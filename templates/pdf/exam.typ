@@ -80,7 +80,7 @@
 ))
 #block(width: 100%, sticky: true)[<<q.stem>>]
 <% for part in q.parts %>
-#block(width: 100%, above: 0.7em, inset: (left: 2em), breakable: false)[#h(-2em)#box(width: 2em, strong[<<part.label>>])<<part.prompt | trim>> #aside[<<"(" ~ (grids[part.label].note if grids[part.label].holds == "tick" else part.wants_briefly) ~ ("; " ~ part.points | replace(" ", "\u00a0") if q.parts | length > 1 else "") ~ ")">>]]
+#block(width: 100%, above: 0.7em, inset: (left: 2em), breakable: false)[#h(-2em)#box(width: 2em, strong[<<part.label>>])<<part.prompt | trim>> #aside[<<"(" ~ (grids[part.label].note if grids[part.label].holds == "tick" else part.wants_briefly) ~ ("; " ~ part.points | replace(" ", "\u00a0") if q.parts | length > 1 else "") ~ ")">>]<% if part.field.wide %><% for caption in part.field.captions %>#linebreak()<<caption>><% endfor %><% endif %>]
 <% endfor %>
 <% endfor %>
 
@@ -99,7 +99,7 @@
 <% for part in q.parts %>
 <% set g, label, width = grids[part.label], value(part.label), (widths[part.label] ~ "pt") | safe %>
 #answer(<<label>>, <% if g.note %>[<<g.note>>]<% else %>none<% endif %>, <% if g.holds == "tick" and not g.is_table %>
-[<% for option in g.captions %>#option(<<label>>, <<value(loop.index0)>>)[<<option>>] #h(12pt, weak: true) <% endfor %>]
+[<% for option in g.names %>#option(<<label>>, <<value(loop.index0)>>)[<<option>>] #h(12pt, weak: true) <% endfor %>]
 <% else %>
 grid(columns: <<value(g.across + (1 if g.rows else 0))>>, gutter: <<value(gap)>>pt, align: center + <% if g.is_table %>horizon<% else %>bottom<% endif %>,
 <% if g.columns %><% if g.rows %>[], <% endif %><% for title in g.columns %>small[<<title>>], <% endfor %><% endif %>

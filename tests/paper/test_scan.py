@@ -89,6 +89,14 @@ def test_crossed_out_answers_and_writing_outside_go_to_a_person(printed):
     assert waiting == ["p001 1a.1", "p001 1a.3", "p001 2a.0"]
 
 
+def test_the_faintest_pencil_is_not_taken_for_a_blank(printed):
+    [page] = printed.pages("p001", {"1a": "", "2a": ""})
+    x, y, *_ = place(printed, "p001", "2a.0")
+    cv2.putText(page, "3", (x + 40, y + 65), 0, 2, (234,), 3)
+    boxes = printed.boxes(printed.save("a.png", page))
+    assert [box for box, (_, settled) in boxes.items() if not settled] == ["p001 2a.0"]
+
+
 def test_a_hidden_box_is_not_taken_for_a_blank(printed):
     [page] = printed.pages("p001")
     x, y, width, height = place(printed, "p001", "2a.0")
@@ -228,3 +236,24 @@ def test_a_course_tells_its_quizzes_pages_apart(exam):
     assert "--quiz b" in exam.scan(file, "--quiz", "a")["unplaced"][0]["reason"]
     exam.scan(file, "--quiz", "b")
     assert [room.score("ann", "--quiz", name) for name in "ab"] == ["missing", 1]
+
+
+def test_ticks_follow_the_printed_order_and_a_wrong_one_goes_to_a_person(exam):
+    room = exam.room
+    choice = '[[question]]\ntext = "Which?"\noptions = ["tanh", "ReLU", "step"]\nanswer = "ReLU"\n'
+    room.issue(questions=choice + '[[question]]\nexercise = "mdp.return"\nform = "choice"')
+    exam.print()
+    pages = []
+    for paper, student, slip in zip(("p001", "p002"), room.shown(), (0, 1), strict=False):
+        ticks = {}
+        for part in student["parts"]:
+            options, right = part["options"], part["answer"]
+            index = options.index(right) if right in options else "ABCDEF".index(right)
+            for entry in range(len(options)):
+                ticks[f"{part['label']}.{entry}"] = "x" * (entry == (index + slip) % len(options))
+        pages += exam.pages(paper, boxes=ticks)
+    boxes = exam.boxes(exam.feed("a.pdf", pages))
+    assert room.score("JDoe") == 2
+    assert [text for text, settled in boxes.values() if not settled] == ["x", "x"]
+    exam.decide("box", "confirm")
+    assert room.score("00123") == 0
