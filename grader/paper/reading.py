@@ -56,7 +56,7 @@ def _read(record: Record, sheet: Sheet) -> Page:
         inks = ink.lift(page, boxes, layout.printed[number])
         sights = {box.id: _sight(box, found) for box, found in zip(boxes, inks, strict=True)}
     share = (_STORED if boxes else _STORED_PLAIN) / aligning.SCALE
-    small = cv2.resize(page, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(page, None, fx=share, fy=share)
     # The paper's grain would take up most of the file.
     clean = cv2.convertScaleAbs(small, alpha=1.06)
     image = cv2.imencode(".jpg", clean, [cv2.IMWRITE_JPEG_QUALITY, 55])[1]

@@ -11,7 +11,6 @@ box could sensibly hold, and can ask how likely that is. In order, a box is sett
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
@@ -84,11 +83,15 @@ class _Question:
         carried = cache(partial(self.carried, part))
         for index, sight in list(boxes.items()):
             is_key = _fits(part, part.key, part.tolerance, index)
-            text, key = likely(sight, is_key), _key_text(part, index)
+            if text := likely(sight, is_key):
+                verdicts[index] = Verdict(text)
+                del boxes[index]
+                continue
+            key = _key_text(part, index)
             may_be_key = sum(c for t, c in sight.readings if is_key(t)) > _UNLIKELY
             is_close = edits_between(sight.text, key) < 2
             # A habit of the hand may have spoiled the earlier reading and this one alike.
-            if not text and not may_be_key and (self.is_settled or not is_close) and carried():
+            if not may_be_key and (self.is_settled or not is_close) and carried():
                 allowed = near(part, carried(), self.variant.decimals)
                 text = likely(sight, _fits(part, carried(), allowed, index))
             if text:
@@ -142,9 +145,11 @@ def _at_a_glance(sight: Sight) -> Verdict:
 
 
 def _fits(part: Part, target: Entries, tolerance: Sequence[float], index: int) -> Fits:
+    @cache
     def fits(text: str) -> bool:
+        above, _, below = text.partition("/")
         try:
-            value = float(Fraction(text))
+            value = float(above) / float(below or 1)
         except ValueError:
             return False
         return part.kind.matches((value,), (target[index],), tolerance[index : index + 1])[0]

@@ -241,7 +241,7 @@ def test_a_course_tells_its_quizzes_pages_apart(exam):
 def test_ticks_follow_the_printed_order_and_a_wrong_one_goes_to_a_person(exam):
     room = exam.room
     choice = '[[question]]\ntext = "Which?"\noptions = ["tanh", "ReLU", "step"]\nanswer = "ReLU"\n'
-    room.issue(questions=choice + '[[question]]\nexercise = "mdp.return"\nform = "choice"')
+    room.issue(questions=choice + choice.replace("step", "sigmoid"))
     exam.print()
     pages = []
     for paper, student, slip in zip(("p001", "p002"), room.shown(), (0, 1), strict=False):
