@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from functools import cache
 from importlib.util import find_spec
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -117,6 +117,7 @@ def _as_digits(slices: NDArray[Any], canvas: Shade) -> NDArray[Any]:
         if _has_upstroke(canvas, (index + 0.5) * _SLICE):
             slices[index, one] += 0.95 * slices[index, seven]
             slices[index, seven] *= 0.05
+    slices = _with_both_ones(slices, canvas)
     point = _LETTERS.index(".")
     if slices[:, point].max() < 0.5 and (middle := _point_in(canvas)):
         slices[:, 0] += slices[:, point]
@@ -124,6 +125,21 @@ def _as_digits(slices: NDArray[Any], canvas: Shade) -> NDArray[Any]:
         extra = np.zeros(len(_LETTERS))
         extra[[0, point]] = 0.3, 0.7
         return np.insert(slices, round(middle / _SLICE), extra, axis=0)
+    return slices
+
+
+def _with_both_ones(slices: NDArray[Any], canvas: Shade) -> NDArray[Any]:
+    """Two narrow 1s can be too close for the model to put a gap between them."""
+    stats = cv2.connectedComponentsWithStats((canvas > 0.2).astype(np.uint8))[2][1:]
+    tall = sorted(stats[stats[:, 3] > 0.6 * stats[:, 3].max(initial=0)].tolist())
+    best, one = slices.argmax(axis=1), _LETTERS.index("1")
+    ends = [n for n in np.flatnonzero(np.diff(best, append=0)) if _LETTERS[best[n]].isdigit()]
+    for (x, _, w, h, _), (x2, _, w2, h2, _) in pairwise(tall) if len(ends) < len(tall) else ():
+        under = [n for n in ends if x - _SLICE / 2 < (n + 0.5) * _SLICE < x2 + w2 + _SLICE / 2]
+        if w < 0.7 * h and w2 < 0.7 * h2 and [best[n] for n in under] == [one]:
+            extra = np.zeros((2, len(_LETTERS)))
+            extra[:, 0], extra[1, one] = (1, 0.1), 0.9
+            return np.insert(slices, under[0] + 1, extra, axis=0)
     return slices
 
 

@@ -12,7 +12,6 @@ import gzip
 import json
 import math
 import random
-import resource
 import time
 from collections import Counter, defaultdict
 from fractions import Fraction
@@ -62,7 +61,6 @@ def scan_all(record, pages, folder, rng):
     result = grader.scan(record, files)
     seconds = (time.process_time() - start) / result.pages
     print(f"{result.pages} pages, {len(result.unplaced)} not placed, {seconds:.3f} s of CPU a page")
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 
 
 def same(text, other):
@@ -187,7 +185,9 @@ def midterm(traces, folder, rng, count):
             if box.holds == "number" and text == keys[name][box.id]:
                 tally["right"] += 1
                 tally["settled"] += not verdict.doubt
+                tally["other"] += not verdict.doubt and not same(verdict.text, text)
     share("Right number boxes settled", tally["settled"], tally["right"])
+    share("Right boxes settled as another value", tally["other"], tally["right"])
     share("Boxes settled as other than was written", tally["misread"], tally["boxes"])
 
     while screen := confirming.waiting_boxes(record)[: confirming.SCREEN]:
