@@ -46,7 +46,7 @@ def test_a_saved_exercise_is_noticed_and_its_fault_shown_in_place(classroom, cli
 def test_the_bank_is_searched_and_added_from(classroom, client):
     found = client.get("/bank?q=KERNEL+flip").text
     assert "/bank/conv.1d" in found and "/bank/mdp.return" not in found
-    address = "/bank/conv.1d?difficulty=hard"
+    address = "/bank/q.updates?difficulty=hard&form=choice"
     csrf = re.search(r'name="csrf" value="(\w+)"', client.get(address).text)[1]
     assert client.post(address, data={"points": "2"}).status_code >= 400
     assert client.post(address, data={"points": "-1", "csrf": csrf}).status_code == 400
@@ -54,7 +54,7 @@ def test_the_bank_is_searched_and_added_from(classroom, client):
     assert not Path("hw3.toml").exists()
     assert client.post(address, data={"points": "2.5", "csrf": csrf}).status_code == 303
     added = QuizFile(Path("hw3.toml")).quiz.question
-    assert added == [Question("conv.1d", points=2.5, difficulty="hard")]
+    assert added == [Question("q.updates", points=2.5, difficulty="hard", form="choice")]
 
 
 def test_it_answers_only_to_this_machines_names(client):

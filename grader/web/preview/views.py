@@ -3,7 +3,7 @@
 from collections import defaultdict
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from flask import Blueprint, Response, abort, current_app, g, redirect, request, url_for
@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from grader.errors import InputError
 from grader.exercise.bank import exercise_ids, load_exercise
 from grader.exercise.draw import DIFFICULTIES
-from grader.exercise.model import Exercise
+from grader.exercise.model import Exercise, FormName
 from grader.issuing.adding import add_question
 from grader.model.quiz import Question
 from grader.render.pages import static_text
@@ -57,7 +57,15 @@ def exercise(name: str, problem: str = "") -> str:
     entry = _entry(name, request.args)
     stamp, found = _drawn(entry)
     title = load_exercise(name).title
-    return _page("exercise", title, stamp, found=found, entry=entry, problem=problem)
+    return _page(
+        "exercise",
+        title,
+        stamp,
+        found=found,
+        entry=entry,
+        forms=get_args(FormName),
+        problem=problem,
+    )
 
 
 @routes.post("/bank/<name>")
@@ -87,11 +95,11 @@ def _previewed() -> Previewed:
 def _entry(name: str, asked: Any) -> Question:
     if name not in exercise_ids():
         abort(404)
-    chosen = {key: asked[key] for key in ("difficulty", "points") if asked.get(key)}
+    chosen = {key: asked[key] for key in ("difficulty", "form", "points") if asked.get(key)}
     try:
         return msgspec.convert({"exercise": name, **chosen}, Question, strict=False)
     except msgspec.ValidationError:
-        abort(400, "Choose a difficulty from the list, and 0 to 10,000 points.")
+        abort(400, "Choose a difficulty and a form from the lists, and 0 to 10,000 points.")
 
 
 def _drawn(entry: Question | None) -> tuple[str, Samples]:
