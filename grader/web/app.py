@@ -41,7 +41,8 @@ def course_app(
     app.extensions["entries"] = RateLimit(burst=600, per_second=5)
     gate = Gate(folder, clock)
     app.before_request(gate.admit)
-    app.teardown_request(gate.charge)
+    app.teardown_request(gate.see_out)
+    app.extensions["pool"] = gate.pool
     app.register_blueprint(doors.routes)
     student.register(app)
     staff.register(app)
@@ -121,8 +122,6 @@ def _base_app() -> Flask:
 
     @app.teardown_request
     def close(_: BaseException | None) -> None:
-        if "course" in g:
-            g.course.db.close()
         if "rounds" in g:
             g.rounds.close()
 

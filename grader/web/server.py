@@ -4,6 +4,7 @@ import logging
 import socket
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from flask import Flask
@@ -35,7 +36,7 @@ def serve(
         _listen(host, port).close()  # a port in use is refused before any slow work
         with course.db.serving():
             app = course_app(folder, practice)
-            with upkeep(folder, app.extensions["sheets"]):
+            with closing(app.extensions["pool"]), upkeep(folder, app.extensions["sheets"]):
                 _run(app, host, port, ready)
 
 

@@ -7,6 +7,7 @@ from exam_room import KEYS, PROCTOR, QUESTION_WORDS, SHEET, Laptop
 
 import grader
 from grader.grading.outages import pulse
+from grader.web.access.limits import RateLimit
 
 
 def try_every_page(laptop, receipt="0"):
@@ -26,7 +27,8 @@ def leaked(laptop, words):
     return [word for word in words if re.search(rf"\b{re.escape(word)}\b", "".join(laptop.seen))]
 
 
-def test_no_question_is_sent_before_start_and_no_key_before_release(room):
+def test_no_question_is_sent_before_start_and_no_key_before_release(room, monkeypatch):
+    monkeypatch.setattr(RateLimit, "allows", lambda *_: True)  # a refusal would hide a leak
     room.at(-1)
     laptop, keys = Laptop(room, "ada"), ("8642.75", "7311", "7312")
     try_every_page(laptop)

@@ -69,8 +69,10 @@ def test_a_port_in_use_and_a_wrong_folder_are_explained(site, tmp_path):
 
 
 def test_a_stopped_server_leaves_the_record_as_one_file(site, launch):
-    launch("serve", site.folder)
     site.submit("ada", {"1a": "0 1 2 3"})
+    site.app.extensions["pool"].close()
+    address = launch("serve", site.folder)
+    build_opener(ProxyHandler({}), HTTPCookieProcessor).open(address + site.link("ada")).close()
     launch.running[0].terminate()
     launch.running[0].wait(60)
     assert [path.name for path in site.folder.glob("instructor/record*")] == ["record.sqlite"]

@@ -163,6 +163,7 @@ def test_a_full_disk_gives_an_error_and_no_receipt(site, monkeypatch):
     assert reply.status_code == 503 and reply.location is None
     assert "Not submitted" in reply.text and "receipts/" not in reply.text
     assert "0 1 2 3" in reply.text and site.attempts() == []
+    site.app.extensions["pool"].close()
     assert site.submit("ada", answers).status_code == 303
 
 

@@ -20,6 +20,7 @@ from flask import abort, current_app, g, request
 
 from grader.errors import InputError
 from grader.store.course import CourseRecord
+from grader.store.pool import Pool
 from grader.store.sessions import Session
 from grader.web.access.limits import MAX_STAFF_BYTES, RateLimit
 from grader.web.access.rules import Rule, rule_of
@@ -32,6 +33,7 @@ WAITED = "grader.waited"
 class Gate:
     def __init__(self, folder: Path, clock: Callable[[], datetime]) -> None:
         self._folder, self._clock = folder.resolve(), clock
+        self.pool = Pool(self._folder)
         self._requests = RateLimit(burst=120, per_second=5)
         # Seconds of a processor, since one request can cost as much as a hundred others.
         self._seconds = RateLimit(burst=10, per_second=0.1)
@@ -42,7 +44,7 @@ class Gate:
         rule = rule_of(current_app, str(request.endpoint))
         arrival = self._clock() - timedelta(seconds=request.environ.get(WAITED, 0))
         try:
-            g.course = CourseRecord(self._folder, author="server", clock=lambda: arrival)
+            g.course = CourseRecord(self.pool.take(), author="server", clock=lambda: arrival)
         except InputError as error:
             gone = f"{self._folder} was moved or deleted. Put it back, or serve it anew."
             raise OSError(str(error) if self._folder.is_dir() else gone) from None
@@ -62,7 +64,9 @@ class Gate:
         if "quiz" in (request.view_args or {}):
             _open_quiz(request.view_args or {})
 
-    def charge(self, _: BaseException | None) -> None:
+    def see_out(self, _: BaseException | None) -> None:
+        if "course" in g:
+            self.pool.put_back(g.pop("course").db)
         if "admitted" in g:
             self._seconds.charge(g.student.id, time.thread_time() - g.admitted)
 

@@ -30,7 +30,7 @@ def sheet() -> ResponseReturnValue:
 @rules.student
 def read() -> dict[str, Any]:
     """Saves the parts that were typed, and brings the page up to date."""
-    form, parts = request.form, {}
+    form, parts = request.form.to_dict(), {}
     if _is_current():
         edits = _save(pressed=False)
         parts = forms.saved_parts(form, kinds_of(g.standing.paper), _draft(), edits)
@@ -120,11 +120,12 @@ def _kept() -> dict[str, str]:
 
 def _save(pressed: bool) -> forms.Edits:
     record, paper, kept = g.record, g.standing.paper, _kept()
+    form = request.form.to_dict()
     labels = [label for label in kinds_of(paper) if label not in kept]
-    edits = forms.edits_in(request.form, labels, _draft(), pressed=pressed)
+    edits = forms.edits_in(form, labels, _draft(), pressed=pressed)
     if edits.changed:  # most requests of an open page change nothing, and need no lock
         with record.writing(sync=record.quiz.policy.is_supervised):
-            edits = forms.edits_in(request.form, labels, _draft(), pressed=pressed)
+            edits = forms.edits_in(form, labels, _draft(), pressed=pressed)
             record.drafts.store(g.student.id, paper, edits.changed, record.now())
     return edits
 

@@ -17,5 +17,8 @@ def find_standing() -> None:
 
 
 def kinds_of(paper: int) -> dict[str, Kind]:
-    variants = g.record.papers.variants(g.student.id, paper)
-    return {entry.label: entry.part.kind for entry in labelled_parts(g.record.quiz, variants)}
+    known: dict[int, dict[str, Kind]] = g.setdefault("kinds", {})
+    if paper not in known:
+        parts = labelled_parts(g.record.quiz, g.record.papers.variants(g.student.id, paper))
+        known[paper] = {entry.label: entry.part.kind for entry in parts}
+    return known[paper]

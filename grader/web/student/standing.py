@@ -44,8 +44,9 @@ def own_submissions() -> list[Submission]:
 
 def _panel(days: int) -> str:
     policy, past = g.record.quiz.policy, own_submissions()
-    # Which attempt is the best would give away marks that are held back.
-    is_told = past and (policy.counts != "best" or g.standing.shows != "none")
+    # Which attempt is the best would give away marks that are held back. A lone one is not
+    # marked here, since a whole room's come at once.
+    is_told = len(past) > 1 and (policy.counts != "best" or g.standing.shows != "none")
     attempt = grade_student(g.record, g.student).attempt if is_told else None
     return page(
         "student/standing",
