@@ -28,6 +28,7 @@ from grader.paper.spelling import edits_between
 
 WRONG = "It does not read as right."
 UNCLEAR = "It is not clear."
+_MAY_BE_KEY = "Look closely: the key is {}."
 NOT_READ = "It must be read by a person."
 
 # A value is likely at this share of its best rival's likelihood, and no less than the least.
@@ -70,9 +71,15 @@ class _Question:
         if open_boxes and grid_of(part.kind).holds == "tick":
             self.weigh_ticks(part, open_boxes, verdicts)
         elif open_boxes:
-            if not part.judged and len(part.key) == len(seen):
+            has_key = not part.judged and len(part.key) == len(seen)
+            if has_key:
                 self.weigh_numbers(part, open_boxes, verdicts)
             self.weigh_whole(part, open_boxes, verdicts)
+            # A hurried person would confirm a lost point or minus, unless they are warned.
+            for index, verdict in enumerate(verdicts) if has_key else ():
+                key = _key_text(part, index)
+                if verdict.doubt == WRONG and len(key) > 1 and edits_between(verdict.text, key) < 2:
+                    verdict.doubt = _MAY_BE_KEY.format(key)
         self.typed[part.step] = answer_from(part.kind, [verdict.text for verdict in verdicts])
         with suppress(Unreadable):
             self.entries[part.step] = part.kind.read(self.typed[part.step])
@@ -98,7 +105,7 @@ class _Question:
                 verdicts[index] = Verdict(text)
                 del boxes[index]
             elif may_be_key:
-                verdicts[index].doubt = f"It may say {key}, which is right."
+                verdicts[index].doubt = _MAY_BE_KEY.format(key)
 
     def carried(self, part: Part) -> Entries:
         replay = Replay.of(self.exercise, self.variant)

@@ -38,6 +38,14 @@ def test_the_key_needs_to_be_likely_and_not_the_likeliest():
     assert updates(seen("4"), seen("72", ("12", 0.001)))[1] == ("72", False)
 
 
+def test_a_reading_that_is_nearly_the_key_comes_with_a_warning():
+    exercise = load_exercise("mdp.return")
+    variant = make_variant(exercise, "", Request(pinned={"rewards": [1, 1], "gamma": 0.5}))
+    for text, warns in (("15", True), ("-1.5", True), ("74", False)):
+        [verdict] = settle_question(exercise, variant, {"return": [seen(text)]})["return"]
+        assert verdict.doubt and ("1.5" in verdict.doubt) == warns
+
+
 def test_a_correction_reconsiders_the_boxes_carried_from_it():
     assert updates(seen("60"), seen("40")) == [("60", False), ("40", True)]
     assert updates(Verdict("4"), seen("40")) == [("4", True), ("40", False)]
