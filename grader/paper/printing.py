@@ -113,14 +113,18 @@ def read_seats(record: Record, path: Path) -> dict[str, str]:
     wanted = [n for kind in (_ROOM, _SEAT) for n, cell in enumerate(header) if kind.match(cell)]
     if not any(map(_SEAT.match, header)) or not columns.keys() & set(IDENTIFIERS):
         raise InputError("Head one column with id, and another with seat.", path)
-    seats = {}
+    seats, owners = {}, Owners(record)
     for line, cells in rows[position + 1 :]:
         fields = read_fields(cells, columns)
         if alias := next((fields[kind] for kind in IDENTIFIERS if kind in fields), None):
-            student = Owners(record).by_id(alias)
+            student = owners.by_id(alias)
             if student is None:
                 raise InputError(f"{alias[:80]} is not on the roster. Mend the ID.", path, line)
-            seats[student.id] = " ".join(cells[n].strip() for n in wanted if n < len(cells)).strip()
+            seats[student.id] = " ".join(
+                w for n in wanted if n < len(cells) for w in cells[n].split()
+            )
+    if not any(seats.values()):
+        raise InputError("It gives nobody a seat. Add a row for each student.", path)
     return {student: seat for student, seat in seats.items() if seat}
 
 
