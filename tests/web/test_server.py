@@ -144,3 +144,10 @@ def test_a_folder_that_cannot_be_used_is_named_and_the_answers_come_back(site, c
     reply = site.client.post("/q/hw", data=form)
     assert reply.status_code == 503 and "Not submitted" in reply.text and "31415" in reply.text
     assert mishap in caplog.text and "backup" not in caplog.text
+
+
+def test_an_exam_loses_no_acknowledged_save_to_a_kill():
+    options = ["--students=8", "--minutes=0.25", "--every=0.5", "--wait=0", "--kills=2"]
+    command = [sys.executable, RUSH.with_name("exam.py"), *options]
+    result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert result["lost"] == 0 and result["saves"] > 0
