@@ -92,6 +92,8 @@ def _read_list(text: str, wanted: Wanted) -> tuple[float, ...]:
     if len(names) > 1 and (cells := _under_heading(text, names, wanted.table)):
         return _numbers(cells, wanted)
     text, transposed = lists.undress(labelled.without_title(text, names))
+    if text == "0" and not wanted.table:  # the zero vector
+        return (0.0,) * size
     bits = text.replace(" ", "")
     if size > 2 and len(bits) == size and _BITS.fullmatch(text):  # a truth table
         return tuple(map(float, bits))
@@ -237,6 +239,7 @@ def _read_named(items: Sequence[labelled.Item], wanted: Wanted) -> tuple[float, 
                 raise
             refusal = error
     # Names of the student's own, such as a1, a2 or h1, h2, out, can only mean their order.
+    items = labelled.by_number(items)
     labels = [item.labels[0] for item in items]
     if not _are_in_order(labels):
         raise refusal

@@ -149,7 +149,7 @@ def read_policy(
     text = re.sub(rf",? and (?=(?:\S{{1,9}}\()?(?:{named})\b)", ", ", text)
     if not labelled.has_labels(text):
         text = re.sub(rf"(?<!\w)({named}) ?[→-] ?(?=[^\W\d]{{2}})", r"\1: ", text, flags=re.I)
-        text = re.sub(rf"\b(\w{{2,30}}) (?:in|at|for) ({named})(?!\w)", r"\2: \1", text, flags=re.I)
+        text = _states_first(text, named)
     if labelled.has_labels(text):
         cells = labelled.in_order(list(labelled.assigned(text)), states, spare=True)
     else:
@@ -159,6 +159,20 @@ def read_policy(
     return tuple(
         (lists.GAP,) if lists.is_gap(cell) and cell not in actions else read_options(cell, actions)
         for cell in cells
+    )
+
+
+def _states_first(text: str, named: str) -> str:
+    """`up in A, B` as `A: up, B: up`. `named` is a pattern for any state."""
+    state = rf"(?:{named})(?!\w)"
+    further = rf", ?{state}(?= ?(?:[,;\n]|and |$))"
+    return re.sub(
+        rf"(?i)(?:( and )|\b)(\w{{2,30}}) (?:in|at|for) ({state}(?:{further})*)",
+        lambda said: (
+            (", " if said[1] else "")
+            + ", ".join(f"{name}: {said[2]}" for name in re.findall(f"(?i){state}", said[3]))
+        ),
+        text,
     )
 
 

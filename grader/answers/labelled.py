@@ -23,6 +23,7 @@ _ITEMS = re.compile(r"[;\n]|(?<!\d),|,(?!\d)")
 _VALUE_FIRST = re.compile(r"([-+]?[\d.][\d.,/%]*) +(?:for |in )?(\(?[^\W\d][^+*]{0,40})")
 _TITLED = re.compile(r"^(?:\w{1,20} )?[A-Z] (?=\[[^\[\]]*\]$)")
 _ONE_VALUE = re.compile(r"[^\s,;(\[][^\s,;]*|-?\d+,\d+")
+_NUMBERED = re.compile(r"(\D{1,30})(\d{1,4})(\D{0,30})")
 _SEVERAL = re.compile(r"[/&]|, ")
 _OTHERS = re.compile(
     r"(?:all|the|each|every|p)*(?:others?|rest|else|otherwise)(?:states|actions|three|four|\d)?"
@@ -254,6 +255,16 @@ def counts_up(labels: Sequence[str]) -> bool:
     """Whether a student's own names, such as a1 and a2, are numbered in rising order."""
     indices = [[int(digits[:9]) for digits in re.findall(r"\d+", label)] for label in labels]
     return all(indices) and all(a < b for a, b in pairwise(indices))
+
+
+def by_number(items: Sequence[Item]) -> Sequence[Item]:
+    """`G2, G1, G0`, as worked out backwards, first to last. Other names keep their order."""
+    found = [_NUMBERED.fullmatch(name_key(item.labels[0])) for item in items]
+    numbers = [int(name[2]) for name in found if name]
+    is_alike = len({(name[1], name[3]) for name in found if name}) == 1
+    if is_alike and sorted(numbers) in ([*range(len(items))], [*range(1, len(items) + 1)]):
+        return [items[numbers.index(number)] for number in sorted(numbers)]
+    return items
 
 
 def without_title(text: str, names: Sequence[str] = ()) -> str:

@@ -21,6 +21,7 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{3}){2,}|(?:,\d{3})+\.\d+|(?:'
 _GROUPED_BY_SPACES = re.compile(r"[+-]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
 _GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:\.\d{3}){2,}|(?:\.\d{3})+,\d+)")
 _GROUPED_WHOLE = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,|\{,\}| |\\,|_|\.(?!000$))\d{3})+")
+_MIXED = re.compile(r"([+-]?)([1-9]\d{0,8}) ([1-9]\d{0,8})/(\d{1,9})")
 # Arithmetic to the grammar, but seldom meant as that.
 _TWO_READINGS = (
     (re.compile(r"\d\.\(\d+\)$"), "Write a recurring decimal as a fraction, or round it."),
@@ -54,7 +55,9 @@ def read_number(text: str, whole: bool = False, plain: bool = False) -> float:
         text = re.sub(r"[^\d+-]", "", text)
     if _DECIMAL.fullmatch(text):
         return float(text)
-    if _GROUPED.fullmatch(text):
+    if (mixed := _MIXED.fullmatch(text)) and int(mixed[3]) < int(mixed[4]):
+        text = f"{mixed[1]}{int(mixed[2]) * int(mixed[4]) + int(mixed[3])}/{mixed[4]}"
+    elif _GROUPED.fullmatch(text):
         text = re.sub("[,']", "", text)
     elif _GROUPED_BY_POINTS.fullmatch(text):
         text = text.replace(".", "").replace(",", ".")

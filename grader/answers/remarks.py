@@ -34,7 +34,7 @@ _NOTE = (
 # `(2dp)` is a note only after a number: in a formula it may be a product.
 _TRAILER = re.compile(
     rf"(?:\((?:{_NOTE}|\d ?d\.p\.?|(?<=\d \(){_PLACES}\.?|\d decimals?(?: places?)?)\)"
-    rf"|(?<=[\s,]){_NOTE}|[✓✔])\.?$",
+    rf"|(?<=[\s,]){_NOTE}|(?<=[)\]] )same as \w+|[✓✔])\.?$",
     re.IGNORECASE,
 )
 _TRAILER_LENGTH = 50
@@ -56,7 +56,7 @@ _CHANGES_VALUE = re.compile(
 )
 _VERB = re.compile(
     r"(?:^| )(?:is|are|has|have|equals|becomes|predicts|gives)(?: about| approximately)?:? "
-    r"| ?(?:->|→|=>|~) ?(?=-?[\d.]+$)"
+    r"| ?(?:->|→|=>|~) ?(?=-?[\d.]+$)|(?: <- | ?← ?)(?=-?[\d.(\[])"
 )
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _NUMBER_WORD = re.compile(rf"^(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)

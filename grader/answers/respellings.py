@@ -17,6 +17,7 @@ _BY = re.compile(
     r"|,? (?:each of|each|of size|of|with) "
 )
 _ROW_ENDS = re.compile(r" //? |\||(?<=[\])]) ?(?:->|→) ?(?=[\[(])")
+_NEXT = re.compile(r" ?(?:->|→) ?|,? then ")
 _LAST_ZERO = re.compile(r"(?<=\d)(?:[,;]? |\n)0(?=[\])]?$)")
 _NOTES = re.compile(r" \((?:no (?:change|update)|unchanged|same)\)")
 _SAME_FOR_ALL = re.compile(
@@ -40,6 +41,8 @@ def respellings(
         yield _LAST_ZERO.sub("", text)
     yield _NOTES.sub("", text)
     yield _ROW_ENDS.sub(";", text)
+    if len(stages := lists.cut(text, _NEXT)) == size:
+        yield "; ".join(stages)
     if value := same_for_all(text):
         yield "; ".join([value] * size)
     yield _punctuated(text, words)

@@ -115,6 +115,8 @@ class Vocabulary:
             if lowered.count(low) == 1 and low != "e":
                 self.any_case[low] = ("variable", name)
         self.any_case.setdefault("pi", ("constant", "pi"))
+        if len(variables) == 1 and variables[0] in GREEK.values():  # g, where γ is hard to type
+            self.exact.setdefault(variables[0][0], ("variable", variables[0]))
         if not variables:
             self.any_case["x"] = ("*", "*")
         # Pieces that need no further thought. `atanh` needs some where `a` is a variable.

@@ -22,6 +22,15 @@ FORMULA = Formulas((("a", "real"), ("b", "real")))
 LIST = Formulas((("a", "real"), ("b", "real")), size=2)
 
 READINGS = [
+    (VECTOR, (1, 2, 3), "G2 = 3, G1 = 2, G0 = 1¦A_3=3 A_1=1 A_2=2¦1 -> 2 -> 3¦1, then 2, then 3"),
+    (VECTOR, (1, 2, 3), "(1,2,3) same as p1¦w <- [1, 2, 3]¦w ← (1, 2, 3)¦1 → 4/2 → 3"),
+    (VECTOR, (0, 0, 0), "0¦v2 = 0"),
+    (NUMBER, (-1.25,), "Q2 <- -1.25¦Q(s, a) ← 1 - 2.25¦-1 1/4¦z = -1 1/4"),
+    (VALUES, (0.25, 1.5), "z(A)=1/4, z(B)=1 1/2"),
+    (VECTOR, (1, 0.5, 3), "1 1/2 3¦1 1/2, 3"),
+    (POLICY, (("up",), ("up",)), "up in A and B¦up at B, A¦up in A and up in B"),
+    (POLICY, (("up",), ("left",)), "up in A and left in B¦up in A, B → left"),
+    (Formulas((("gamma", "unit"),)), ("5*gamma",), "5g¦V(C) = 5*g"),
     (YES_NO, (("yes",),), "Yes, it is¦Yes, it is linearly separable."),
     (YES_NO, (("no",),), "No, it isn’t¦No. The points are not separable"),
     (Policy(("0", "-1"), ("+1", "-1")), (("+1",), ("-1",)), "+1 -1¦1, −1¦-1: -1, 0: 1"),
@@ -101,6 +110,10 @@ READINGS = [
     (LIST, ("2*a", "b"), "[2a, b] (chain rule)¦Answer: 2a, b¦<2a, b>¦\\boxed{(2a, b)}"),
 ]
 REFUSALS = [
+    (VECTOR, "G2 = 3, H1 = 2, G0 = 1¦G4 = 3, G3 = 2, G2 = 1¦0 -> 1 -> 2 -> 3¦1"),
+    (WEIGHTS, "w0 = 1, w1 = 2, w2 = same as w1"),
+    (VALUES, "0"),
+    (Formulas((("gamma", "unit"), ("r", "real"))), "5g"),
     (YES_NO, "No, it is¦Yes, it is not¦Yes, it is, or no"),
     (
         NUMBER,
