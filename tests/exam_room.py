@@ -40,8 +40,9 @@ SHEET, PROCTOR = "/q/exam", "/staff/q/exam/proctor"
 OPENS = datetime(2027, 2, 1, 9, tzinfo=UTC)
 
 
-def issue(folder):
-    for name, text in {"course": COURSE, "hw": HOMEWORK, "exam": EXAM}.items():
+def issue(folder, policy=""):
+    exam = EXAM.replace("[policy]", f"[policy]\n{policy}")
+    for name, text in {"course": COURSE, "hw": HOMEWORK, "exam": exam}.items():
         (folder / f"{name}.toml").write_text(text)
     students = [grader.Student("ada", "Ada Núñez"), grader.Student("bo", "<i>Bo</i>")]
     grader.generate(folder / "course.toml", students, folder / "out", "seed", ())

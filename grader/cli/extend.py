@@ -59,7 +59,12 @@ def command(
         say(f"{who} has used {min(now.used, now.allowed)} of {now.allowed} attempts.")
     if now.paper != before.paper:
         place = record.place(SHEETS) / who.folder
-        say(f"They could have seen the solutions, so they have a fresh paper. Hand out {place}.")
+        if record.quiz.policy.is_supervised:
+            say("This is a make-up: they have a fresh paper, which they see when they press Start.")
+        else:
+            say(
+                f"They could have seen the solutions, so they have a fresh paper. Hand out {place}."
+            )
         same = [str(n) for n, entry in enumerate(record.quiz.slots, 1) if is_plain(entry.exercise)]
         if same:
             say(f"Plain questions have no other variant, so these are repeated: {', '.join(same)}.")

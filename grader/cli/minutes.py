@@ -5,6 +5,7 @@ import click
 import grader
 from grader.cli import options
 from grader.cli.outcome import say_outcome
+from grader.cli.terminal import say
 
 
 @click.command("minutes", short_help="Add minutes to a timed quiz.")
@@ -30,6 +31,14 @@ def command(
     Example:
       grader minutes cs540 room 10 --quiz midterm --reason "Fire alarm"
     """
+    from grader.grading.grades import standing
+
     with grader.Record(folder, quiz, author=author) as record:
         who = None if student == "room" else student
         say_outcome(record, grader.add_minutes(record, who, minutes, reason, sitting=sitting))
+        if who:
+            now = standing(record, record.people.find(who))
+            if now.phase == "done":
+                say("They have used all of their attempts. To let them go on, extend --attempts 1.")
+            elif now.in_exam and now.closes:
+                say(f"Their time now ends at {record.quiz.when(now.closes)}.")

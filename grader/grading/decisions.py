@@ -116,9 +116,9 @@ def release(
         if not released:
             hand_in_drafts(record)
             return undo(record, earlier, reason)
-        if awaits_sitting(record.quiz, record.now()):
+        if awaits_sitting(record.history(None), record.now()):
             raise InputError(f"A release waits for the last sitting. {still_open(record)}")
-        if not earlier and not early and is_early(record.quiz, record.now()):
+        if not earlier and not early and is_early(record.history(None), record.now()):
             raise EarlyRelease(f"{still_open(record)} To close it now, release with --early.")
         return [] if earlier else [decided(record, Release(), reason)]
 
@@ -128,7 +128,7 @@ def is_released(record: Record) -> bool:
 
 
 def still_open(record: Record) -> str:
-    quiz, due = record.quiz, last_due(record.quiz)
+    quiz, due = record.quiz, last_due(record.history(None))
     assert due is not None
     grace = f", and takes late work for {quiz.policy.late_days} more days"
     return f"The quiz is due {quiz.when(due)}{grace if last_moment(quiz, due) != due else ''}."

@@ -5,10 +5,10 @@ import math
 from datetime import datetime, timedelta
 
 from grader.errors import InputError, suggest
-from grader.grading.decisions import decided
+from grader.grading.decisions import decided, is_released
 from grader.grading.drafts import hand_in_drafts
 from grader.grading.grades import standing
-from grader.grading.make_ups import current_standing, reopening
+from grader.grading.make_ups import current_standing
 from grader.model.events import Accommodation, Decision, ExtraTime, Outage, Start, WrongCode
 from grader.model.student import Student
 from grader.policy.history import History
@@ -112,11 +112,16 @@ def add_minutes(
     extra = ExtraTime(minutes=minutes, sitting=sitting)
     if outage:
         extra.since, extra.until = outage.since, outage.recorded
-    if student is None:
-        with record.writing():
-            hand_in_drafts(record)
-            return [decided(record, extra, reason)]
-    who = record.people.find(student)
-    extra.student = who.id
-    with reopening(record, who):
-        return [decided(record, extra, reason)]
+    who = None if student is None else record.people.find(student)
+    extra.student = who.id if who else None
+    with record.writing():
+        hand_in_drafts(record, [who.id] if who else None)
+        decision = decided(record, extra, reason)
+        # More minutes are for the same paper. Raising here takes the decision back.
+        for other in [who] if who else record.students() if is_released(record) else []:
+            if standing(record, other).needs_paper:
+                raise InputError(
+                    f"{other} could have seen the solutions, so that paper cannot go on. "
+                    "Extend their deadline to set a make-up."
+                )
+        return [decision]

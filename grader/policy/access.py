@@ -10,6 +10,7 @@ from grader.policy.entries import Entry, entries_of
 from grader.policy.history import History
 from grader.policy.lateness import days_late, last_moment
 from grader.policy.marker import Marker
+from grader.policy.schedule import schedule_of
 
 # Where the quiz sets no limit, this keeps one student from filling the disk.
 MAX_ATTEMPTS = 200
@@ -26,11 +27,10 @@ def standing_of(
     standing.minutes = schedule.limit.total_seconds() / 60 if schedule.limit else None
     standing.late = days_late(quiz, history.deadline, now) > 0
     standing.extended = is_extended(history, now)
-    # A draft that was handed in for the student gives way to whatever they hand in themselves.
-    standing.used = attempts_used(history, [e for e in entries if not e.head.automatic])
+    standing.used = _own_attempts(history, entries)
     standing.allowed = history.attempt_limit
 
-    make_up = _is_make_up(history)
+    make_up = _is_make_up(history, marker)
     standing.phase, standing.closed = _phase(history, standing, now, make_up)
     # Nobody holds a key and an open form at once.
     exposed = _has_come(history.exposed_at(paper), now)
@@ -42,7 +42,19 @@ def standing_of(
     else:
         standing.hidden = standing.phase == "coming"
     standing.in_exam = quiz.policy.is_supervised and standing.phase == "open"
+    if standing.in_exam and not _has_submitted_since(history, schedule.started):
+        standing.shows = "none"  # marks would be those of a collected draft, or an earlier paper
     return standing
+
+
+def _own_attempts(history: History, entries: list[Entry]) -> int:
+    """A draft that was handed in for the student gives way to whatever they hand in themselves."""
+    return attempts_used(history, [entry for entry in entries if not entry.head.automatic])
+
+
+def _has_submitted_since(history: History, time: datetime | None) -> bool:
+    last = last_on_the_web(history)
+    return last is not None and time is not None and time <= last.received_by
 
 
 def _phase(history: History, standing: Standing, now: datetime, make_up: bool) -> tuple[Phase, str]:
@@ -70,14 +82,15 @@ def closing_time(history: History) -> datetime | None:
     return min(filter(None, (taken, history.released_at(history.paper))), default=None)
 
 
-def _is_make_up(history: History) -> bool:
+def _is_make_up(history: History, marker: Marker) -> bool:
     """Whether a supervised quiz has been extended for a student whose sitting was over."""
     if not history.quiz.policy.is_supervised:
         return False
     issued = max((event.id for event in history.of(Reissue) if not event.is_retry), default=0)
     for extension in [e for e in history.of(Extension) if e.due and e.id > issued][-1:]:
         before = history.before(extension)
-        closed, finished = closing_time(before), before.submissions and before.schedule.started
+        closed, used = closing_time(before), _own_attempts(before, entries_of(before, marker))
+        finished = before.schedule.started and used >= (before.attempt_limit or MAX_ATTEMPTS)
         return bool(finished) or (closed is not None and closed < extension.recorded)
     return False
 
@@ -100,15 +113,16 @@ def was_sitting(history: History, time: datetime) -> bool:
     return history.schedule.started is not None and closes is not None and time < closes and not own
 
 
-def last_due(quiz: Quiz) -> datetime | None:
-    """That of the last sitting."""
-    times = filter(None, (quiz.due, *(sitting.due for sitting in quiz.sitting)))
-    return max(map(quiz.localize, times), default=None)
+def last_due(history: History) -> datetime | None:
+    """From the class's history: that of the last sitting, with the minutes given to its room."""
+    quiz = history.quiz
+    rooms = [schedule_of(quiz, sitting, history.events) for sitting in (Sitting(), *quiz.sitting)]
+    return max((quiz.localize(room.due) for room in rooms if room.due), default=None)
 
 
-def is_early(quiz: Quiz, now: datetime) -> bool:
+def is_early(history: History, now: datetime) -> bool:
     """Whether a release now would close a quiz that has a deadline and still takes work."""
-    closes = last_moment(quiz, last_due(quiz))
+    closes = last_moment(history.quiz, last_due(history))
     return closes is not None and now <= closes
 
 
@@ -121,9 +135,9 @@ def is_imminent(quiz: Quiz, now: datetime, ahead: timedelta) -> bool:
     )
 
 
-def awaits_sitting(quiz: Quiz, now: datetime) -> bool:
+def awaits_sitting(history: History, now: datetime) -> bool:
     """A release waits for the last of several sittings, however early staff mean it to be."""
-    return bool(quiz.sitting) and not days_late(quiz, last_due(quiz), now)
+    return bool(history.quiz.sitting) and not days_late(history.quiz, last_due(history), now)
 
 
 def last_on_the_web(history: History) -> Submission | None:

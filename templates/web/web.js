@@ -201,8 +201,9 @@
   }
 
   function warn(code) {
-    const cause = [401, 403].includes(code) ? "This browser is no longer signed in with your link."
-      + " Open it again." : "The server cannot be reached. Trying again…";
+    const signedOut = "This browser is no longer signed in with your link. Open it again.";
+    const causes = { 401: signedOut, 403: signedOut, 423: "This is closed while your exam runs." };
+    const cause = causes[code] ?? "The server cannot be reached. Trying again…";
     const copy = hasCopy ? "Your answers are kept in this browser." : "Keep this tab open.";
     say(unsaved().length ? `Not saved. ${cause} ${copy}` : cause, true);
   }

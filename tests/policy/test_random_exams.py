@@ -84,6 +84,7 @@ class Exam(RuleBasedStateMachine):
         grader.generate(self.home / "exam.toml", people, self.home / "out", "seed", ())
         self.people = {student.id: student for student in people}
         self.model = {name: Candidate(*times) for name, times in SITTINGS.items()}
+        self.rooms = [Candidate(*times) for times in SITTINGS.values()]
         self.restart()
         grader.accommodate(self.course, "ann", factor)
         self.model["ann"].factor = factor
@@ -164,7 +165,7 @@ class Exam(RuleBasedStateMachine):
         if self.released:
             return
         grader.add_minutes(self.record, name, minutes)
-        for who, own in self.model.items():
+        for who, own in [*self.model.items(), *(("room", room) for room in self.rooms)]:
             if who == name or (name is None and own.opens <= self.now <= own.times()[1]):
                 own.extras.append((self.now, minutes))
 
@@ -182,7 +183,7 @@ class Exam(RuleBasedStateMachine):
     @rule()
     def release(self):
         self.tick()
-        if self.now <= SITTINGS["bob"][1]:
+        if self.now <= max(room.times()[0] for room in self.rooms):
             with pytest.raises(grader.InputError, match="last sitting"):
                 grader.release(self.record, early=True)
         else:

@@ -1,9 +1,10 @@
 """A supervised exam through its pages."""
 
 import re
+from datetime import timedelta
 
 import pytest
-from exam_room import KEYS, PROCTOR, QUESTION_WORDS, SHEET, Laptop
+from exam_room import KEYS, OPENS, PROCTOR, QUESTION_WORDS, SHEET, Laptop, Room, issue
 
 import grader
 from grader.grading.outages import pulse
@@ -98,7 +99,7 @@ def test_practice_and_other_quizzes_are_closed_only_while_the_exam_runs(room):
     for path in paths:
         assert ada.get(path).request.path == phone.get(path).request.path == SHEET
         assert bo.get(path).request.path == path
-    assert ada.post("/practice", topic="mdp.return").status_code == 403
+    assert ada.post("/practice", topic="mdp.return").status_code == 423
     ada.post(SHEET, action="submit", sure="on", **KEYS)
     assert [ada.get(path).request.path for path in paths] == list(paths)
     assert room.score("ada") == 4
@@ -151,3 +152,69 @@ def test_standing_extra_time_lengthens_the_clock(room, minute, score):
     ada.save(KEYS)
     room.at(200)
     assert (room.score("ada") or 0) == score
+
+
+def started(room, answers):
+    ada = Laptop(room, "ada")
+    ada.start()
+    ada.save(answers)
+    return ada
+
+
+def decide(room, action, *arguments, **options):
+    with room.course() as course:
+        return action(course.record("exam"), *arguments, **options)
+
+
+@pytest.mark.parametrize("earlier_work", ["collected", "submitted"])
+def test_an_extension_takes_no_paper_from_a_student_who_is_working(tmp_path, earlier_work):
+    room = Room(issue(tmp_path, "attempts = 2"), tmp_path / "room")
+    ada = started(room, {"1a": KEYS["1a"]})
+    if earlier_work == "submitted":
+        ada.post(SHEET, action="submit", sure="on", **{"1a": KEYS["1a"]})
+        assert "as another attempt if it differs" in ada.get(SHEET).text
+    room.at(61)
+    decide(room, grader.add_minutes, "ada", 10)
+    room.at(62)
+    ada.save({"2a": KEYS["2a"]})
+    decide(room, grader.extend, "ada", OPENS + timedelta(hours=5))
+    assert KEYS["2a"] in ada.get(SHEET).text
+    assert "In progress" in ada.get("/").text
+    room.at(72)
+    assert room.score("ada") == 4
+
+
+def test_a_collected_draft_shows_no_marks_while_its_exam_goes_on(tmp_path):
+    room = Room(issue(tmp_path, 'feedback = "full"'), tmp_path / "room")
+    ada = started(room, {"1a": KEYS["1a"], "2a": "[1, 2]"})
+    room.at(61)
+    assert "attempts used" not in ada.get(SHEET).text
+    decide(room, grader.add_minutes, "ada", 10)
+    assert "held back" in ada.get(f"{SHEET}/results").text
+    assert "3 of 4" not in ada.get("/").text
+    room.at(72)
+    assert "3 of 4" in ada.get(f"{SHEET}/results").text
+
+
+@pytest.mark.parametrize(("who", "minute"), [("ada", 125), (None, 30)])
+def test_minutes_after_release_are_refused_and_change_nothing(room, who, minute):
+    room.at(minute - 30 if who is None else 100)
+    ada = started(room, KEYS)
+    room.at(minute)
+    decide(room, grader.release, early=True)
+    room.at(minute + 1)
+    form = {"student": who or "", "minutes": "100"}
+    assert "could have seen" in room.post(room.instructor, PROCTOR, form).text
+    assert room.seats()[0].startswith("Ada Núñez (ada) Finished")
+    assert "4 of 4" in ada.get(f"{SHEET}/results").text
+
+
+def test_a_release_is_early_until_the_rooms_minutes_have_run(room):
+    room.at(100)
+    started(room, KEYS)
+    decide(room, grader.add_minutes, None, 15)
+    room.at(125)
+    with pytest.raises(grader.InputError, match="11:15"):
+        decide(room, grader.release)
+    room.at(136)
+    assert decide(room, grader.release)

@@ -110,3 +110,10 @@ def test_the_students_own_clock_plays_no_part(room, laptop, clock):
     assert tab.page.inner_text("#countdown")[:2] in ("60", "59")
     room.at(61)
     assert room.score("ada") == 3
+
+
+def test_a_tab_on_another_quiz_says_why_it_cannot_save(room, laptop):
+    tab = laptop(path="/q/hw")
+    start(laptop(), room)
+    tab.type("#answer-1a", "9")
+    tab.says("closed while your exam runs", "#saved")

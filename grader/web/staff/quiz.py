@@ -76,7 +76,7 @@ def class_decisions(problem: str = "") -> str:
         "decisions",
         title=record.quiz.title,
         released=decisions.is_released(record),
-        early=is_early(record.quiz, record.now()) and decisions.still_open(record),
+        early=is_early(record.history(None), record.now()) and decisions.still_open(record),
         questions=[
             " or ".join(record.own.exercise(name).title for name in slot.names)
             for slot in record.quiz.slots

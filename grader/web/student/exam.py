@@ -23,7 +23,7 @@ def close_all_else() -> ResponseReturnValue | None:
         return None
     reason = "That is closed while your exam runs."
     if request.method != "GET":
-        abort(403, reason)
+        abort(423, reason)
     flash(reason, "warn")
     return redirect(url_for("quiz.sheet", quiz=running[0].quiz.id), 303)
 
