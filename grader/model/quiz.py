@@ -81,6 +81,11 @@ class Quiz(Struct, forbid_unknown_fields=True, omit_defaults=True):
         names = {name for entry in self.question for name in entry.names if is_own(name)}
         return [*sorted(names), self.frames] if self.frames else sorted(names)
 
+    @property
+    def sittings(self) -> list[Sitting]:
+        """With the one at the quiz's own times, which has no name."""
+        return [Sitting(opens=self.opens, due=self.due), *self.sitting]
+
     def sitting_of(self, student: Student) -> Sitting:
         """A sitting that names the student comes before one that names their section."""
         aliases = {alias.casefold() for alias in (student.id, *student.identifiers.values())}

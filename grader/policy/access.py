@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from grader.model.events import Excuse, Extension, Reissue, Release, Submission
 from grader.model.grade import Phase, Standing
-from grader.model.quiz import Quiz, Sitting
+from grader.model.quiz import Quiz
 from grader.policy.attempts import attempts_used
 from grader.policy.entries import Entry, entries_of
 from grader.policy.history import History
@@ -116,7 +116,7 @@ def was_sitting(history: History, time: datetime) -> bool:
 def last_due(history: History) -> datetime | None:
     """From the class's history: that of the last sitting, with the minutes given to its room."""
     quiz = history.quiz
-    rooms = [schedule_of(quiz, sitting, history.events) for sitting in (Sitting(), *quiz.sitting)]
+    rooms = [schedule_of(quiz, sitting, history.events) for sitting in quiz.sittings]
     return max((quiz.localize(room.due) for room in rooms if room.due), default=None)
 
 
@@ -131,7 +131,7 @@ def is_imminent(quiz: Quiz, now: datetime, ahead: timedelta) -> bool:
     return any(
         (own.opens is None or quiz.localize(own.opens) <= now + ahead)
         and (own.due is None or now <= quiz.localize(own.due))
-        for own in (Sitting(opens=quiz.opens, due=quiz.due), *quiz.sitting)
+        for own in quiz.sittings
     )
 
 

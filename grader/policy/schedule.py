@@ -31,7 +31,7 @@ def schedule_of(quiz: Quiz, sitting: Sitting, events: Sequence[Event]) -> Schedu
     make_up = max((e.id for e in events if isinstance(e, Reissue) and not e.is_retry), default=0)
     start = next((e for e in events if isinstance(e, Start) and e.id > make_up), None)
     if start:  # a change of section since then moves nobody's exam
-        sitting = next((other for other in quiz.sitting if other.name == start.sitting), sitting)
+        sitting = next((other for other in quiz.sittings if other.name == start.sitting), sitting)
     opens, usual = (
         _in_utc(quiz, sitting.opens or quiz.opens),
         _in_utc(quiz, sitting.due or quiz.due),

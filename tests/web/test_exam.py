@@ -218,3 +218,17 @@ def test_a_release_is_early_until_the_rooms_minutes_have_run(room):
         decide(room, grader.release)
     room.at(136)
     assert decide(room, grader.release)
+
+
+def test_a_change_of_section_moves_no_exam_that_has_started(tmp_path):
+    later = '[[sitting]]\nopens = 2027-02-01T14:00:00\ndue = 2027-02-01T16:00:00\nsections = ["B"]'
+    room = Room(issue(tmp_path), tmp_path / "room")
+    ada = started(room, {"1a": KEYS["1a"]})
+    exam = tmp_path / "exam.toml"
+    exam.write_text(exam.read_text() + later)
+    moved = [grader.Student("ada", "Ada Núñez", section="B"), grader.Student("bo", "<i>Bo</i>")]
+    grader.generate(tmp_path / "course.toml", moved, room.folder, "seed", ())
+    assert KEYS["1a"] in ada.get(SHEET).text
+    ada.save(KEYS)
+    room.at(61)
+    assert room.score("ada") == 4
