@@ -1,0 +1,1 @@
+"""What makes deep networks trainable: normalisation, regularisation and initialisation."""
