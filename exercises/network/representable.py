@@ -37,9 +37,7 @@ class Function(Givens):
 
 
 def draw(rng: Draw) -> Function:
-    # Slopes of two digits show whose work they are, so that a slip in one is carried.
-    unit = rng.pick((1.1, 1.2, 1.3, 1.4))
-    slopes = rng.vector(rng.by_difficulty(5, 6, 6), -4 * unit, 4 * unit, unit)
+    slopes = rng.vector(rng.by_difficulty(5, 6, 6), -6, 6)
     if rng.difficulty == "easy":
         slopes[0] = 0
     elif rng.chance(0.7):
@@ -50,14 +48,17 @@ def draw(rng: Draw) -> Function:
     rng.require(bends > 1, "the function must bend twice")
     widths = rng.vector(len(slopes), 1, 3)
     x = np.cumsum([rng.integer(-6, -2), *widths])
-    y = np.cumsum([rng.integer(-5, 5), *np.multiply(slopes, widths)]).round(1) + 0.0
-    easy: list[Kind] = ["linear", "relu", "relu", "relu"]
-    medium: list[Kind] = ["linear", "skip", "skip", "convex", "concave"]
-    hard: list[Kind] = ["relu", "relu", "skip", "convex", "concave"]
-    kinds = rng.by_difficulty(easy, medium, hard)
-    networks = [(kind, bends + rng.pick((-1, -1, 0, 0, 0, 1, 2))) for kind in rng.shuffled(kinds)]
-    rng.require(len(set(networks)) == len(networks), "the networks must differ")
-    return Function(x.tolist(), y.tolist(), networks)
+    y = np.cumsum([rng.integer(-5, 5), *np.multiply(slopes, widths)])
+    levels: list[list[Kind]] = [
+        ["relu", "relu"],
+        ["skip", "convex", "concave"],
+        ["relu", "relu", "skip", "convex", "concave"],
+    ]
+    tight = [(kind, bends + rng.pick((-1, -1, 0, 0, 0, 1))) for kind in rng.by_difficulty(*levels)]
+    rng.require(len(set(tight)) == len(tight), "the networks must differ")
+    # One network fits any slopes, so that a slip in them never leaves the empty answer.
+    wide: list[tuple[Kind, int]] = [("relu", rng.integer(6, 9)), ("linear", rng.integer(6, 9))]
+    return Function(x.tolist(), y.tolist(), rng.shuffled(tight + wide))
 
 
 def solve(given: Function, work: Work) -> None:
@@ -78,7 +79,6 @@ def solve(given: Function, work: Work) -> None:
     names = [f"N{number + 1}" for number in range(len(given.networks))]
     listed = [(name, *network) for name, network in zip(names, given.networks, strict=True)]
     able = [name for name, kind, n in listed if (least := needs[kind]) is not None and n >= least]
-    work.require(0 < len(able) < len(names), "some networks must fail, and some succeed")
     work.choices("able", able, names, weight=2)
     work.show(bends=bends, fits=fits, needs=needs, listed=listed, able=able)
 

@@ -1,4 +1,4 @@
-from itertools import count, product
+from itertools import count, pairwise, product
 
 import numpy as np
 import pytest
@@ -89,7 +89,7 @@ def test_initial_variances_agree_with_random_networks(difficulty):
 
     def variances(scales):
         a = rng.normal(0, given["input_variance"] ** 0.5, (20, widths[0]))
-        for scale, shape in zip(scales, zip(widths, widths[1:], strict=False), strict=True):
+        for scale, shape in zip(scales, pairwise(widths), strict=True):
             unit = rng.uniform(-1, 1, shape) if given["uniform"] else rng.normal(size=shape)
             z = a @ unit * scale
             a = z.clip(0) if given["relu"] else z
