@@ -2,7 +2,7 @@
 
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -25,6 +25,9 @@ MAX_DECIMALS = 9
 # A mistake must lie this many tolerances from the key, so that rounding cannot join them.
 _CLEARANCE = 3
 _MAX_TOLERANCE_IN_UNITS = 40
+_MAX_PASSED_OVER = 30
+
+Preference = Callable[[Mapping[str, Any]], bool]
 
 
 class Request(Struct, frozen=True):
@@ -46,14 +49,19 @@ class _ZeroTrap(Unsound):
     """A key is so small that 0 would be marked right."""
 
 
-def make_variant(exercise: Exercise[Any], seed: str, request: Request) -> Variant:
-    """Raises InputError for pinned givens that cannot be used."""
+def make_variant(
+    exercise: Exercise[Any], seed: str, request: Request, prefers: Preference = lambda _: True
+) -> Variant:
+    """Raises InputError for pinned givens that cannot be used.
+
+    Givens that `prefers` turns down are mostly passed over, before the cost of solving them.
+    """
     with blamed_on(exercise):
         try:
             givens_model.check_pinned(exercise.givens, request.pinned)
             if givens_model.is_complete(exercise.givens, request.pinned):
                 return _pinned(exercise, request)
-            return _drawn(exercise, seed, request)
+            return _drawn(exercise, seed, request, prefers)
         except (ValueError, Unsound) as error:
             if not request.pinned:
                 raise
@@ -128,7 +136,7 @@ def _is_exact(step: Step, decimals: int) -> bool:
     return not _is_measured(step) or max(tolerances(step.entries, (), decimals)) <= EXACT
 
 
-def _drawn(exercise: Exercise[Any], seed: str, request: Request) -> Variant:
+def _drawn(exercise: Exercise[Any], seed: str, request: Request, prefers: Preference) -> Variant:
     draw = Draw(
         seed, request.difficulty, request.conventions, request.pinned, request.round_numbers
     )
@@ -136,7 +144,10 @@ def _drawn(exercise: Exercise[Any], seed: str, request: Request) -> Variant:
     reasons: Counter[str] = Counter()
     for _ in range(MAX_DRAWS):
         try:
-            values = givens_model.to_plain(exercise.draw(draw)) | {**request.pinned}
+            for _ in range(_MAX_PASSED_OVER):
+                values = givens_model.to_plain(exercise.draw(draw)) | {**request.pinned}
+                if prefers(values):
+                    break
             return _solve(exercise, values, decimals, request, drawn=True)
         except Unsound as reason:
             reasons[str(reason)] += 1

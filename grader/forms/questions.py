@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from copy import copy
 from functools import cache
 from itertools import islice
@@ -19,7 +19,7 @@ from grader.exercise.replay import Replay
 from grader.exercise.variants import Request, blamed_on, make_variant
 from grader.forms.by_hand import by_hand
 from grader.forms.choice import as_choice
-from grader.forms.shapes import shape_of
+from grader.forms.shapes import Shape, outline_of, shape_of
 from grader.forms.slip import as_find_the_slip
 
 FORMS: tuple[FormName, ...] = ("open", "choice", "find-the-slip")
@@ -39,7 +39,7 @@ def make_question(
     if like is None and request.form == "open" and request.calculator:
         return make_variant(exercise, seed, request)
     reasons: Counter[str] = Counter()
-    shape = like and shape_of(exercise, like)
+    shape = shape_of(exercise, like) if like else None
     for variant in _questions(exercise, seed, request, shape, _MAX_DRAWS, _EASIEST_OF, reasons):
         if like is None or _layout(variant) == _layout(like):
             return variant
@@ -60,7 +60,7 @@ def check_offered(exercise: Exercise[Any], request: Request) -> None:
     for form, calculator in ((request.form, True), ("open", request.calculator)):
         if reason := obstacle(exercise, form, calculator):
             asked = _cannot(exercise, Request(form=form, calculator=calculator))
-            raise InputError(f"{asked}: {reason}. See what each offers in grader list --json.")
+            raise InputError(f"{asked}: {reason}. See what each offers in grader list --forms.")
 
 
 @cache
@@ -93,7 +93,7 @@ def _questions(
     exercise: Exercise[Any],
     seed: str,
     request: Request,
-    shape: Hashable,
+    shape: Shape | None,
     draws: int,
     easiest_of: int,
     reasons: Counter[str],
@@ -119,7 +119,7 @@ def _open(
     exercise: Exercise[Any],
     seed: str,
     request: Request,
-    shape: Hashable,
+    shape: Shape | None,
     draws: int,
     reasons: Counter[str],
 ) -> Iterator[tuple[float, Variant]]:
@@ -127,8 +127,12 @@ def _open(
     if not request.calculator:
         decimals, round_numbers = _fewest_decimals(exercise, request.difficulty)
         exercise, request = _to(exercise, decimals), replace(request, round_numbers=round_numbers)
+
+    def fits(givens: Mapping[str, Any]) -> bool:
+        return shape is None or outline_of(exercise, givens) == shape.givens
+
     for number in range(draws):
-        variant = make_variant(exercise, f"{seed}/{number}" if number else seed, request)
+        variant = make_variant(exercise, f"{seed}/{number}" if number else seed, request, fits)
         if shape and shape_of(exercise, variant) != shape:
             continue
         try:

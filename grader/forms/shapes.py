@@ -1,20 +1,30 @@
 """What must be the same on every student's paper: sizes, named methods and steps."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from grader.answers.kinds import Choice, Choices
 from grader.exercise.closed import opened
 from grader.exercise.model import Exercise, Part, Variant
 
 
-def shape_of(exercise: Exercise[Any], variant: Variant) -> Hashable:
+class Shape(NamedTuple):
     """Everything about the open question but its numbers and its story."""
+
+    givens: tuple[str, ...]
+    parts: tuple[Hashable, ...]
+    decimals: int
+
+
+def shape_of(exercise: Exercise[Any], variant: Variant) -> Shape:
+    parts = tuple(map(_asked, opened(variant).parts))
+    return Shape(outline_of(exercise, variant.givens), parts, variant.decimals)
+
+
+def outline_of(exercise: Exercise[Any], givens: Mapping[str, Any]) -> tuple[str, ...]:
     kind: type = exercise.givens
-    settings = _settings(kind)
-    givens = tuple(_outline(value, settings) for value in variant.givens.values())
-    return givens, tuple(map(_asked, opened(variant).parts)), variant.decimals
+    return tuple(_outline(value, _settings(kind)) for value in givens.values())
 
 
 def _asked(part: Part) -> Hashable:
