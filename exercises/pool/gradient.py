@@ -32,11 +32,13 @@ def draw(rng: Draw) -> Pooled:
     rows, columns, stride = rng.by_difficulty((4, 4, 2), (3, 3, 1), (3, 4, 1))
     values = np.reshape(rng.sample(range(-9, 30), rows * columns), (rows, columns))
     image, mode = rng.given("image", values.tolist()), rng.by_difficulty("max", "mean", "max")
-    height, width = pool(image, rng.given("window", 2), rng.given("stride", stride)).shape
+    window, stride = rng.given("window", 2), rng.given("stride", stride)
+    check_rectangular("image", image)
+    height, width = pool(image, window, stride).shape
     if rng.difficulty == "hard":
         rng.require(len(set(pool(values, 2, 1).flat)) == 4, "some windows must share a maximum")
     upstream = rng.matrix(height, width, -9, 9, zero=False)
-    return Pooled(image, upstream, 2, stride, "max" if mode == "max" else "mean")
+    return Pooled(image, upstream, window, stride, "max" if mode == "max" else "mean")
 
 
 def solve(given: Pooled, work: Work) -> None:

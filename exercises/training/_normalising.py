@@ -42,9 +42,11 @@ def draw_batch(rng: Draw, examples: int, features: int) -> tuple[Matrix, Vector,
 def deviation(variance: Array, epsilon: float, work: Work) -> Array:
     if work.slips(NO_ROOT):
         return variance + epsilon
-    if work.slips(EPSILON_OUTSIDE):
+    # A library's tiny ε moves an answer too little for a slip in it to be named.
+    shows = epsilon >= 0.01
+    if shows and work.slips(EPSILON_OUTSIDE):
         return np.asarray(np.sqrt(variance) + epsilon)
-    return work.rounded(np.sqrt(variance + (0 if work.slips(NO_EPSILON) else epsilon)))
+    return work.rounded(np.sqrt(variance + (0 if shows and work.slips(NO_EPSILON) else epsilon)))
 
 
 def scaled(normalised: Array, given: Batch, work: Work) -> Array:

@@ -112,3 +112,7 @@ def test_what_is_representable_agrees_with_a_search(difficulty):
 def test_givens_that_do_not_fit_are_refused(name, givens, says):
     with pytest.raises(grader.InputError, match=says):
         grader.solve(name, givens)
+
+
+def test_the_gradient_is_drawn_to_fit_a_pinned_window():
+    assert np.shape(grader.solve("pool.gradient", {"window": 3}).givens["upstream"]) == (1, 1)

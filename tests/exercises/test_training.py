@@ -135,3 +135,7 @@ def test_a_chains_gradient_matches_finite_differences(difficulty, g, inverse):
 def test_givens_that_do_not_fit_are_refused(name, givens, says):
     with pytest.raises(grader.InputError, match=says):
         grader.solve(f"training.{name}", givens)
+
+
+def test_a_librarys_tiny_epsilon_can_be_pinned_alone():
+    assert grader.solve("training.layer-norm", {"epsilon": 1e-5}).givens["epsilon"] == 1e-5
