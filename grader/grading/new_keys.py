@@ -11,6 +11,7 @@ from grader.issuing.keys import rekeyed, stale_parts
 from grader.issuing.own_edits import check_fit, edited_files, store_edits
 from grader.model.events import Change, NewKeys
 from grader.model.grade import Attempt
+from grader.paper.submitting import weigh_again
 from grader.policy.grade import grade_of
 from grader.store.own_files import OwnFiles
 from grader.store.papers import StoredPaper
@@ -38,6 +39,7 @@ def accept_keys(record: Record, reason: str = "Today's solvers are right.") -> N
             record.settings.set(_UNREPORTED, str(number))
             _store(record, (p for numbered in papers.values() for p in numbered.values()), number)
         store_edits(record, own)
+        weigh_again(record)
 
 
 def report(record: Record) -> tuple[int, list[Change]]:
@@ -55,6 +57,7 @@ def take_back(record: Record, decision: NewKeys, undo: int) -> None:
         raise InputError("Keys were accepted again since. Undo that decision first.")
     _store(record, record.papers.before(decision.id), undo)
     store_edits(record, OwnFiles(record.db, decision.earlier))
+    weigh_again(record)
 
 
 def _store(record: Record, papers: Iterable[StoredPaper], decision: int) -> None:

@@ -1,14 +1,16 @@
 """Takes in edits to the instructor's own exercises, plain questions and frames, where they fit."""
 
 import re
+from typing import Any
 
 from grader.errors import InputError
 from grader.exercise.bank import is_own
+from grader.exercise.model import Exercise, Variant
 from grader.exercise.plain import Plain, PlainExercise, is_plain, reworded
 from grader.exercise.replay import Replay
 from grader.exercise.variants import blamed_on
 from grader.issuing.handouts import outdate
-from grader.issuing.keys import check_keys
+from grader.issuing.keys import check_keys, rekeyed
 from grader.issuing.plain_questions import as_files, check_wording, misfit, take_plain
 from grader.issuing.toml_file import TomlFile
 from grader.render.question import write_question
@@ -87,16 +89,20 @@ def store_edits(record: Record, edited: OwnFiles) -> bool:
     differs = has_plain and wording(edited) != wording(record.own)
     record.store_own(edited)
     for paper in record.papers if has_plain else ():
-        variants = [
-            reworded(exercise, v)
-            if isinstance(exercise := edited.exercise(v.exercise), PlainExercise)
-            else v
-            for v in paper.variants()
-        ]
+        variants = [_as_worded(edited.exercise(v.exercise), v) for v in paper.variants()]
         record.papers.replace(paper.with_variants(variants))
         if differs:
             outdate(record, paper.student, Outdated.SHEET | Outdated.SOLUTION)
     return differs
+
+
+def up_to_date(exercise: Exercise[Any], variant: Variant) -> Variant:
+    """The same question, with the exercise's present keys and wording."""
+    return _as_worded(exercise, rekeyed(exercise, variant))
+
+
+def _as_worded(exercise: Exercise[Any], variant: Variant) -> Variant:
+    return reworded(exercise, variant) if isinstance(exercise, PlainExercise) else variant
 
 
 def check_fit(record: Record, edited: OwnFiles) -> None:

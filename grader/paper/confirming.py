@@ -64,9 +64,13 @@ def transcribe(
     with record.writing():
         printing = record.printings.named(name)
         boxes = {box.id: box for box in printing.layout.answer_boxes}
-        parts, texts = parts_of(record, printing), {}
+        parts, texts = parts_of(record, printing), dict[str, str]()
         for given, text in typed.items():
-            box = boxes.get(given) or (None if f"{given}.1" in boxes else boxes.get(f"{given}.0"))
+            if f"{given}.1" in boxes:
+                spread = _spread(parts[given], given, text).items()
+                texts |= {key: checked(parts[given], boxes[key], cell) for key, cell in spread}
+                continue
+            box = boxes.get(given) or boxes.get(f"{given}.0")
             if box is None:
                 raise InputError(f"{printing.name} has no box {given}; {suggest(given, boxes)}")
             texts[box.id] = checked(parts[box.label], box, text)
@@ -74,6 +78,17 @@ def transcribe(
         owner = state.claim or printing.student or NOBODY
         decision = Transcription(student=owner, printing=printing.name, boxes=texts, unseen=unseen)
         return _decide(record, decision, reason or "Read from the paper.")
+
+
+def _spread(part: Part, label: str, answer: str) -> dict[str, str]:
+    """By ID, what a part's several boxes hold if it is answered so, as in B or [1, 2]."""
+    try:
+        texts = texts_from(part.kind, answer.strip())
+    except Unreadable as error:
+        raise InputError(f"{label} cannot be read: {error}") from None
+    if len(texts) != len(grid_of(part.kind).names):
+        raise InputError(f"That does not fit the boxes of {label}. Name each, as {label}.0.")
+    return {f"{label}.{entry}": text for entry, text in enumerate(texts)}
 
 
 def identify(record: Record, name: str, student: Student | str, reason: str = "") -> Decision:

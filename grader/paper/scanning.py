@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from grader.errors import InputError
 from grader.issuing.handouts import finish_files
 from grader.paper import submitting
-from grader.store.attachments import Scan
+from grader.paper.settling import is_clear
+from grader.store.attachments import Printing, Scan
 from grader.store.record import Record
 from grader.store.workers import Progress, map_chunks
 
@@ -121,7 +122,7 @@ def _store(record: Record, sheet: "Sheet", page: "Page", result: Scanned) -> Non
         result.unplaced.append(Remark(sheet.file, sheet.page, reason))
         return
     if earlier := [scan for scan in scans if scan.page == page.number]:
-        if any(_shows_the_same(scan, page) for scan in earlier):
+        if any(_shows_the_same(printing, scan, page) for scan in earlier):
             image, fate = b"", "The first is kept."
         else:
             fate = "The two differ, so a person must compare them."
@@ -132,10 +133,12 @@ def _store(record: Record, sheet: "Sheet", page: "Page", result: Scanned) -> Non
     result.papers.add(printing.name)
 
 
-def _shows_the_same(scan: Scan, page: "Page") -> bool:
-    pairs = [(sight, page.sights[box]) for box, sight in scan.sights.items()]
-    written = [pair for pair in pairs if pair[0].text or pair[1].text]
-    differing = [pair for pair in written if submitting.disagree(*pair)]
+def _shows_the_same(printing: Printing, scan: Scan, page: "Page") -> bool:
+    pairs = {box: (sight, page.sights[box]) for box, sight in scan.sights.items()}
+    written = {box: pair for box, pair in pairs.items() if pair[0].text or pair[1].text}
+    differing = {box: pair for box, pair in written.items() if submitting.disagree(*pair)}
     # What the first scan took for a clear blank would otherwise cost its mark unseen.
-    appeared = any(not first.text and not first.doubt for first, _ in differing)
-    return not appeared and len(differing) <= _OTHER_WRITING * len(written)
+    appeared = any(not first.text and not first.doubt for first, _ in differing.values())
+    answers = [differing[box.id] for box in printing.layout.answer_boxes if box.id in differing]
+    altered = any(is_clear(first) and is_clear(second) for first, second in answers)
+    return not (appeared or altered) and len(differing) <= _OTHER_WRITING * len(written)

@@ -14,7 +14,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
-from grader.answers.kinds import Entries, Numeric, Policy
+from grader.answers.kinds import Choice, Entries, Numeric, Policy
 from grader.answers.unreadable import Unreadable
 from grader.exercise.mistakes import is_finite, near
 from grader.exercise.model import Exercise, Part, Variant
@@ -52,6 +52,10 @@ def likely(sight: Sight, fits: Fits) -> str | None:
     rival = max((chance for text, chance in sight.readings if not fits(text)), default=0)
     enough = sum(chance for _, chance in fitting) >= max(_LEAST, _RIVAL_SHARE * rival)
     return fitting[0][0] if enough else None
+
+
+def is_clear(sight: Sight) -> bool:
+    return not sight.doubt and bool(sight.readings) and sight.readings[0][1] >= _CLEAR
 
 
 class _Question:
@@ -136,7 +140,8 @@ class _Question:
             right = [row for row in rows for _ in kind.actions]
         for index in boxes:
             if index in filled and len(filled) < len(boxes):
-                verdicts[index].doubt = UNCLEAR
+                # Where one tick is asked for, the other is the answer.
+                verdicts[index] = Verdict("" if isinstance(kind, Choice) else TICKED, UNCLEAR)
             elif right[index]:
                 verdicts[index] = Verdict(TICKED)
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 from grader.answers.kinds import Text
 from grader.exercise.model import Variant
 from grader.issuing.handouts import outdate
+from grader.issuing.own_edits import up_to_date
 from grader.model.events import (
     NOBODY,
     Identification,
@@ -36,7 +37,8 @@ D = TypeVar("D", Identification, Transcription)
 
 def variants_of(record: Record, printing: Printing) -> list[Variant]:
     if printing.student is None:
-        return printing.variants
+        # It may have lain in a drawer while the quiz was edited.
+        return [up_to_date(record.own.exercise(v.exercise), v) for v in printing.variants]
     return record.papers.variants(printing.student, printing.number)
 
 
@@ -63,6 +65,12 @@ def catch_up(record: Record) -> None:
     for name in record.printings.stale():
         with record.writing():
             update(record, name)
+
+
+def weigh_again(record: Record) -> None:
+    """Call it in the transaction that changes keys, since boxes are settled by their keys."""
+    for name, _ in list(record.printings.states()):
+        update(record, name, rivals_too=False)
 
 
 def update(record: Record, name: str, rivals_too: bool = True) -> State:
@@ -192,6 +200,8 @@ def _submit(
     elif last:
         reason = f"Paper {printing.name} is someone else's."
         record.ledger.add(Replacement(student=last.student, submission=last.id, reason=reason))
+        former = str(last.student)
+        _give_back(record, former, state.numbers.pop(former, 0), reason)
     state.submission = record.ledger.add(new).id
     state.holders = list(dict.fromkeys([*state.holders, owner]))
 
@@ -200,9 +210,20 @@ def _number_for(record: Record, printing: Printing, state: State) -> int:
     """A paper that was not printed for them becomes their latest, with sheet and solutions."""
     student = state.claim
     if student not in state.numbers:
-        number = state.numbers[student] = record.papers.of(student).number + 1
-        record.papers.add(student, variants_of(record, printing), number)
         reason = f"They sat the printed paper {printing.name}."
-        record.ledger.add(Reissue(student=student, paper=number, reason=reason))
-        outdate(record, student, Outdated.SHEET | Outdated.SOLUTION | Outdated.ANSWERS)
+        state.numbers[student] = _issue(record, student, variants_of(record, printing), reason)
     return state.numbers[student]
+
+
+def _give_back(record: Record, student: str, number: int, reason: str) -> None:
+    """If their latest paper is `number`, which they never sat, they get the one before again."""
+    if number and record.papers.of(student).number == number:
+        _issue(record, student, record.papers.variants(student, number - 1), reason)
+
+
+def _issue(record: Record, student: str, variants: Sequence[Variant], reason: str) -> int:
+    number = record.papers.of(student).number + 1
+    record.papers.add(student, variants, number)
+    record.ledger.add(Reissue(student=student, paper=number, reason=reason))
+    outdate(record, student, Outdated.SHEET | Outdated.SOLUTION | Outdated.ANSWERS)
+    return number
