@@ -94,11 +94,16 @@ class _Question:
         carried = cache(partial(self.carried, part))
         for index, sight in list(boxes.items()):
             is_key = _fits(part, part.key, part.tolerance, index)
-            if text := likely(sight, is_key):
+            key = _key_text(part, index)
+            # Another value within the tolerance may be the key with a digit lost or misread.
+            is_rounded = is_key(sight.text) and sight.readings[0][1] >= _CLEAR
+            as_printed = _fits(part, (float(key),), (), 0)
+            text = sight.text if is_rounded else likely(sight, as_printed)
+            if text and is_key(text):
                 verdicts[index] = Verdict(text)
                 del boxes[index]
                 continue
-            key = _key_text(part, index)
+            text = None
             may_be_key = sum(c for t, c in sight.readings if is_key(t)) > _UNLIKELY
             is_close = edits_between(sight.text, key) < 2
             # A habit of the hand may have spoiled the earlier reading and this one alike.

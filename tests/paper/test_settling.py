@@ -46,6 +46,15 @@ def test_a_reading_that_is_nearly_the_key_comes_with_a_warning():
         assert verdict.doubt and ("1.5" in verdict.doubt) == warns
 
 
+def test_a_rounded_answer_must_be_clear_since_it_may_be_the_key_less_a_digit():
+    givens = {"rewards": [0, 0, 0, 0, 1], "gamma": 0.77}  # 0.35153041
+    exercise = load_exercise("mdp.return")
+    variant = make_variant(exercise, "", Request(pinned=givens, decimals=3))
+    for sight, settles in ((seen("0.3515"), True), (seen("0.3515", ("0.8515", 0.4)), False)):
+        [verdict] = settle_question(exercise, variant, {"return": [sight]})["return"]
+        assert (not verdict.doubt) == settles
+
+
 def test_a_correction_reconsiders_the_boxes_carried_from_it():
     assert updates(seen("60"), seen("40")) == [("60", False), ("40", True)]
     assert updates(Verdict("4"), seen("40")) == [("4", True), ("40", False)]
