@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grader.answers.kinds import Entries, Numeric
+from grader.answers.kinds import Choice, Entries, Numeric
 from grader.exercise.givens import numbers_in
 from grader.exercise.model import Part, Variant
 
@@ -47,6 +47,8 @@ def is_effortless(
 
 def is_trivial(part: Part, entries: Entries, variant: Variant, earlier: Sequence[Entries]) -> bool:
     """Whether `entries` are hardly more than a guess, so that reaching them shows no work."""
+    if isinstance(part.kind, Choice):  # most options tie, so almost any would do
+        return isinstance(tied := entries[0], tuple) and 2 * len(tied) > len(part.kind.options)
     least = 0.5 * 10.0**-variant.decimals
     nearly = [_CLEARANCE * max(tolerance, least) for tolerance in part.tolerance]
     guesses = _guesses(part, variant, earlier)

@@ -183,3 +183,13 @@ def test_the_worked_example_in_the_docs():
     for *texts, points in rows:
         typed = dict(zip(key(solved), texts, strict=True))
         assert 4 * score(solved, typed) == pytest.approx(float(points), abs=0.005)
+
+
+@pytest.mark.parametrize("name", ["mdp.patience", "bandit.ucb", "planning.tree-search"])
+def test_values_that_all_tie_carry_no_choice(name):
+    for solved in variants(name, 20):
+        typed = {
+            part.step: "A" if part.kind.name == "choice" else "0.00001 " * len(part.key)
+            for part in solved.variant.parts
+        }
+        assert "carried" not in [mark.status for mark in solved.mark(typed).values()]
