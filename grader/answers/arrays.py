@@ -91,9 +91,10 @@ def _read_list(text: str, wanted: Wanted) -> tuple[float, ...]:
     names, size = wanted.names, wanted.size
     if len(names) > 1 and (cells := _under_heading(text, names, wanted.table)):
         return _numbers(cells, wanted)
-    text, transposed = lists.undress(labelled.without_title(text, names))
-    if text == "0" and not wanted.table:  # the zero vector
+    text = labelled.without_title(text, names)
+    if text == "0" and not wanted.table:  # the zero vector, whereas [0] has one entry
         return (0.0,) * size
+    text, transposed = lists.undress(text)
     bits = text.replace(" ", "")
     if size > 2 and len(bits) == size and _BITS.fullmatch(text):  # a truth table
         return tuple(map(float, bits))

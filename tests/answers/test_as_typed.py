@@ -110,7 +110,7 @@ READINGS = [
     (LIST, ("2*a", "b"), "[2a, b] (chain rule)¦Answer: 2a, b¦<2a, b>¦\\boxed{(2a, b)}"),
 ]
 REFUSALS = [
-    (VECTOR, "G2 = 3, H1 = 2, G0 = 1¦G4 = 3, G3 = 2, G2 = 1¦0 -> 1 -> 2 -> 3¦1"),
+    (VECTOR, "G2 = 3, H1 = 2, G0 = 1¦G4 = 3, G3 = 2, G2 = 1¦0 -> 1 -> 2 -> 3¦1¦[0]"),
     (WEIGHTS, "w0 = 1, w1 = 2, w2 = same as w1"),
     (VALUES, "0"),
     (Formulas((("gamma", "unit"), ("r", "real"))), "5g"),
