@@ -59,6 +59,9 @@ def override(
                 raise InputError(f"{who} has no part {label}; {suggest(label, parts)}")
             if record.quiz.policy.drops(label):
                 raise InputError(f"{label} is dropped, so it counts for nobody.")
+            if grade.override:
+                reason = f"The total of {who} is set by staff, so a part's mark changes nothing."
+                raise InputError(f"{reason} Set another total, or undo that one first.")
             if grade.held and not grade.attempt and grade.held[0].kind not in ("error", "text"):
                 raise InputError(f"First decide in the review which work of {who} counts.")
             most = parts[label].points

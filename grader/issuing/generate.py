@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
+from msgspec import json
 
 from grader.errors import InputError, suggest
 from grader.issuing import handouts
@@ -72,18 +73,24 @@ def generate(
     files = source.quiz_files if source else [QuizFile(quiz_file)]
     for file in files:
         file.try_questions()
-    students = students or (source.students() if source else [])
+    own_roster = source if not students else None
+    students = own_roster.students() if own_roster else students
     if not students and not joining and not (out / layout.RECORD).exists():
         raise InputError("There is nobody to issue it to. Give --roster FILE or --students N.")
     with _workplace(out), CourseRecord(Database(out, create=True)) as course:
         _check_same_kind(course, source, joining)
         notices = []
         if source:
-            with course.writing():
+            _check_not_renamed(course, files)
+            if course.is_lone:  # a new record must be a course before a quiz can join it
+                with course.writing():
+                    course.store_course(source.issued_course())
+            names = [file.quiz.id for file in files]
+            notices += [notice for folder in joining for notice in bring_in(course, folder, names)]
+        with course.writing():  # as one, so that a refused edit to a quiz changes no weight
+            if source:
                 course.store_course(source.issued_course())
                 _store_source(course.settings, course.folder, source)
-            notices += [notice for folder in joining for notice in bring_in(course, folder)]
-        with course.writing():
             stored = [_store_quiz(course, file, seed) for file in files]
         for record, changes in stored:
             notices += [f"{record.quiz.id}: {notice}" if source else notice for notice in changes]
@@ -95,7 +102,14 @@ def generate(
         unlisted = [course.record(name) for name in quiz_ids(course.db) if name not in listed]
         notices += [f"{r.quiz.id} is in no group, so it counts for no total." for r in unlisted]
         options = _Options(formats, solutions, drop_absent, jobs, progress)
+        # Applying the same roster again would undo the adds and drops made on the web since.
+        digest = digest_of(json.encode([students, own_roster.course.email])) if own_roster else ""
+        if digest == course.settings.get("roster") and own_roster and not drop_absent:
+            students = []
         issued = _issue(course, [*listed.values(), *unlisted], students, options)
+        if own_roster:
+            with course.writing():
+                course.settings.set("roster", digest)
     return issued._replace(notices=notices + issued.notices)
 
 
@@ -180,6 +194,24 @@ def _check_same_kind(
     if source and not course.is_lone and course.course.id != source.course.id:
         message = f"The --out folder holds the course {course.course.id}. Use another folder."
         raise source.error(message, ["id"])
+
+
+def _check_not_renamed(course: CourseRecord, files: Sequence[QuizFile]) -> None:
+    """A file's name is its quiz's ID by default. Renamed, it would be a quiz that all missed."""
+    issued = quiz_ids(course.db)
+    gone = set(issued) - {file.quiz.id for file in files}
+    for old in (course.record(name).quiz for name in sorted(gone)):
+        for file in files:
+            same = old.title == file.quiz.title or (
+                (old.slots, old.due) == (file.quiz.slots, file.quiz.due)
+            )
+            if same and file.quiz.id not in issued:
+                remedy = (
+                    f'If it is that quiz, add id = "{old.id}" at its top. If it is a new one, '
+                    f"give it another title, or issue it once with {old.id} still listed."
+                )
+                reason = f"This looks like {old.id}, which is issued and no longer listed."
+                raise InputError(f"{reason} {remedy}", file.path)
 
 
 def _store_quiz(course: CourseRecord, file: QuizFile, seed: str | None) -> tuple[Record, list[str]]:

@@ -11,28 +11,35 @@ from grader.store import layout
 from grader.store.course import CourseRecord
 from grader.store.merging import merge_quiz
 from grader.store.record import Record, quiz_ids
+from grader.wording import listed
 
 
-def bring_in(course: CourseRecord, folder: Path) -> list[str]:
+def bring_in(course: CourseRecord, folder: Path, quizzes: list[str]) -> list[str]:
     """Returns notices. The old folder takes no more work, since that would be graded nowhere."""
     with CourseRecord(folder) as lone:
         if not lone.is_lone:
             raise InputError("This is a course. Only a lone quiz can be brought in.", folder)
         [name] = quiz_ids(lone.db)
         source = lone.record(name)
-        if name not in [quiz for group in course.course.group for quiz in group.quizzes]:
+        if name not in quizzes:
             raise InputError(f"First list the file of {name} in a group of the course.", folder)
         is_in = name in quiz_ids(course.db)
         if is_in and course.record(name).settings.get("seed") != source.settings.get("seed"):
             reason = f"The course has already issued {name}, with other variants."
             raise InputError(f"{reason} Issue the course to a new --out folder.", folder)
+        before = {student.id for student in course.people.all()}
         with lone.writing():
             if not is_in:
                 with course.writing():
                     merge_quiz(source, course.db, _enrolled(course, source))
             lone.settings.set("moved", str(course.folder.resolve()))
         _copy_files(source, Record(course.db, name))
-    return [f"{name} is now part of the course. Its links work there, and {folder} is closed."]
+    notices = [f"{name} is now part of the course. Its links work there, and {folder} is closed."]
+    new = [s.id for s in course.people.all() if s.id not in before and not s.dropped]
+    if before and new:
+        remedy = "If they have left, run this again with --drop-absent."
+        notices.append(f"Enrolled in the course, as they had {name}: {listed(new)}. {remedy}")
+    return notices
 
 
 def _enrolled(course: CourseRecord, source: Record) -> dict[str, str]:

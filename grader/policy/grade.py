@@ -62,6 +62,8 @@ def _excuse_or_reward(grade: Grade, history: History) -> None:
             grade.score = round(grade.score + bonus.points, 6)
             grade.bonus += bonus.points
             grade.notes.append(f"A bonus of {bonus.points:g}: {bonus.reason}")
+        elif bonus.student:
+            grade.notes.append(f"A bonus of {bonus.points:g} counts only once there is a score.")
 
 
 def _without_answers(history: History, marker: Marker, blanks: list[str]) -> list[Scored]:

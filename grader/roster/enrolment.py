@@ -67,6 +67,8 @@ def enrol(course: CourseRecord, roster: Sequence[Student], drop_absent: bool = F
             fate = "They are dropped, and get a grade only if they submit."
             after |= {name: structs.replace(before[name], dropped=True) for name in gone}
         notices.append(f"Not on this roster ({len(gone)}): {listed(gone)}. {fate}")
+    if back := [name for name in before if before[name].dropped and not after[name].dropped]:
+        notices.append(f"Dropped earlier, and now enrolled again ({len(back)}): {listed(back)}.")
     changed = [student for student in after.values() if student != before[student.id]]
     return Enrolment(new, list(after.values()), changed, notices)
 

@@ -10,8 +10,10 @@ from grader.grading import appeals
 from grader.grading.grades import grade_student
 from grader.grading.make_ups import current_standing
 from grader.grading.totals import grades_of, total_as_shown
+from grader.issuing.generate import update_roster
 from grader.model.course import Group
 from grader.model.grade import Summary
+from grader.model.student import Student
 from grader.policy.totals import total_of
 from grader.web.attempts import submit
 
@@ -135,6 +137,54 @@ def test_roster_changes_and_new_quizzes_apply_everywhere(classroom, term):
     assert "--quiz hw1 or" in classroom.run("grade", "c", status=2).stderr
 
 
+def test_a_refused_edit_to_a_quiz_changes_no_weight(classroom, term):
+    term("--format", "none")
+    classroom.write("course.toml", COURSE.replace("weight = 60", "weight = 10"))
+    classroom.write("hw1.toml", Path("hw1.toml").read_text().replace("0.5", "0.9"))
+    assert "givens changed" in term(status=2).stderr
+    with grader.CourseRecord(Path("c")) as course:
+        assert [group.weight for group in course.course.group] == [40, 60]
+
+
+@pytest.mark.parametrize("title", ["", 'title = "Final"\n'])
+def test_a_renamed_file_is_not_issued_as_a_quiz_that_all_missed(classroom, clock, term, title):
+    text = title + Path("exam.toml").read_text()
+    classroom.write("exam.toml", text)
+    term("--format", "none")
+    hand_in(classroom, "exam", "ann,3,3")
+    clock("2027-02-25T00:00Z")
+    classroom.write("course.toml", COURSE.replace("exam.toml", "final.toml"))
+    classroom.write("final.toml", text)
+    assert 'id = "exam"' in term(status=2).stderr
+    classroom.write("final.toml", f'id = "exam"\n{text}')
+    term()
+    assert totals(classroom) == {"ann": 60, "bob": 0}
+
+
+def test_an_unchanged_roster_file_leaves_later_drops_and_renames(classroom, term):
+    term("--format", "none")
+    update_roster(Path("c"), [Student("ann", "Ann Park")], drop_absent=True)
+    term()
+    assert list(totals(classroom)) == ["ann"]
+    assert "Ann Park" in classroom.run("totals", "c").stdout
+    classroom.write("roster.csv", "username,name\nann,Ann Park\nbob,Bob Ray\ncy,Cy Fox\n")
+    assert "enrolled again (1): bob" in term().stderr
+    assert list(totals(classroom)) == ["ann", "bob", "cy"]
+
+
+def test_a_decision_that_changes_no_score_says_so(classroom, term):
+    term("--format", "none")
+    hand_in(classroom, "hw1", "ann,3,0")
+    options = ("--quiz", "hw1", "--reason", "Checked")
+    classroom.run("override", "c", "ann", "total", "0.5", *options)
+    said = classroom.run("override", "c", "ann", "2a", "1", *options, status=2)
+    assert "changes nothing" in said.stderr
+    classroom.run("bonus", "c", "bob", "1", *options)
+    with grader.CourseRecord(Path("c")) as course:
+        notes = grade_student(course.record("hw1"), course.people.find("bob")).notes
+    assert notes == ["A bonus of 1 counts only once there is a score."]
+
+
 def test_the_courses_policy_is_each_quizs_default(classroom, term):
     classroom.write("hw2.toml", f"due = 2027-02-10\n[policy]\nlate_penalty = 0.25\n{QUESTION}")
     term("--format", "none")
@@ -160,8 +210,8 @@ def test_an_issued_quiz_is_brought_in_with_its_work_and_links(classroom, term):
     token = shown(classroom, "hw1", "old")["ann@example.edu"]["link"][3:]
 
     classroom.write("course.toml", COURSE)
-    for _ in range(2):
-        term("--bring-in", "old")
+    assert "as they had hw1: gone@example.edu" in term("--bring-in", "old").stderr
+    term("--bring-in", "old")
     with grader.CourseRecord(Path("c")) as course:
         assert (course.links.holder("s", token), course.links.quiz_of(token)) == ("ann", "hw1")
         assert grade_student(course.record("hw1"), course.people.find("ann")).score == 1.5
