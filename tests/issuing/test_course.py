@@ -172,6 +172,16 @@ def test_an_unchanged_roster_file_leaves_later_drops_and_renames(classroom, term
     assert list(totals(classroom)) == ["ann", "bob", "cy"]
 
 
+def test_a_quiz_taken_out_of_the_course_gives_nobody_a_0_in_the_gradebook(classroom, clock, term):
+    term("--format", "none")
+    clock("2027-02-25T00:00Z")
+    classroom.write("course.toml", COURSE.replace('"hw2.toml", ', ""))
+    term()
+    options = ("--platform", "gradescope", "--zero-missing", "--out", "up.csv")
+    assert "(hw2) is in no group" in classroom.run("gradebook", "c", *options).stderr
+    assert Path("up.csv").read_text().splitlines()[0].endswith("hw1,hw3,exam")
+
+
 def test_a_decision_that_changes_no_score_says_so(classroom, term):
     term("--format", "none")
     hand_in(classroom, "hw1", "ann,3,0")
