@@ -37,6 +37,14 @@ def header_position(rows: Sequence[Row]) -> int | None:
     return found[0] if found else None
 
 
+def is_table(rows: Sequence[Row]) -> bool:
+    """A line such as "1a: 3, 4" also has a label beside other cells, but it starts with it."""
+    if (position := header_position(rows)) is None:
+        return False
+    cells = rows[position][1]
+    return not label_of(cells[0]) or find_header([cells]) is not None
+
+
 def read_answer_table(
     owners: Owners, source: str, rows: Sequence[Row]
 ) -> Iterator[Submission | Unmatched | Unsettled]:

@@ -10,7 +10,7 @@ from grader.answers.answer_file import AnswerFile, read_answer_file
 from grader.errors import InputError
 from grader.files.tables import read_table
 from grader.files.text import decode
-from grader.intake.answer_table import header_position, read_answer_table, wrong_quiz
+from grader.intake.answer_table import is_table, read_answer_table, wrong_quiz
 from grader.intake.check import open_sheet, without_answers
 from grader.intake.gradescope import read_export
 from grader.intake.times import read_timing
@@ -78,7 +78,7 @@ def _read_upload(owners: Owners, upload: Upload) -> Iterator[_Read]:
             rows = read_table(upload.data, name)
         except InputError as error:
             rows, problem = [], str(error) if by_name else problem
-        if rows and (by_name or header_position(rows) is not None):
+        if rows and (by_name or is_table(rows)):
             yield from read_answer_table(owners, upload.source, rows)
             return
 

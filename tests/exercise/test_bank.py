@@ -6,7 +6,7 @@ from grader.exercise.bank import exercise_ids
 
 def test_the_bank_is_whole():
     bank = grader.list_exercises()
-    assert len(bank) >= 53
+    assert len(bank) == 80
     assert sum(len(exercise["mistakes"]) for exercise in bank) >= 150
 
 

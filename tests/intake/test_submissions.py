@@ -189,3 +189,12 @@ def test_a_students_second_row_is_reported(classroom):
     classroom.write("t.csv", "time,id,2a\n2027-01-02 10:00,sam,3\n2027-01-01 10:00,sam,1\n")
     row = classroom.grade("t.csv")[0]["sam"]
     assert (row["score"], row["notes"]) == (1, ["Of 2 submissions, this counts: t.csv, row 2."])
+
+
+def test_answers_with_commas_and_no_heading_are_not_a_table(classroom):
+    classroom.issue()
+    classroom.write("sam.txt", "1a: [0, 1, 2, 3]\n2a: 3\n")
+    classroom.write("table.txt", "1a,student,2a\n0 1 2 3,sam,3\n")
+    for name in ("sam.txt", "table.txt"):
+        rows, unmatched = classroom.grade(name, "--dry-run")
+        assert (rows["sam"]["score"], unmatched) == (4, {})
