@@ -43,7 +43,7 @@ def formats_in(options: Iterable[str]) -> list[str] | None:
 
 
 def progress_line(verb: str) -> Callable[[int, int], None]:
-    """Silent on a short run. It rewrites one line on a terminal, and adds few lines to a log."""
+    """Silent on a short run. It draws a bar on a terminal, and adds few lines to a log."""
     live = sys.stderr.isatty()
     due, shown = time.monotonic() + 1, False
 
@@ -52,7 +52,8 @@ def progress_line(verb: str) -> Callable[[int, int], None]:
         if time.monotonic() >= due or (shown and done == total):
             due, shown = time.monotonic() + (0.2 if live else 5), True
             text = f"{verb} {done:,} of {total:,}"
-            click.echo("\r" * live + text, err=True, nl=done == total or not live)
+            bar = f"\r[{'#' * (20 * done // max(total, 1)):20}] " if live else ""
+            click.echo(bar + text, err=True, nl=done == total or not live)
 
     return report
 
