@@ -127,9 +127,13 @@ def is_early(history: History, now: datetime) -> bool:
 
 
 def is_imminent(quiz: Quiz, now: datetime, ahead: timedelta) -> bool:
-    """Whether some sitting is under way, or opens within `ahead`."""
+    """Whether a rush may come within `ahead`: at an exam's opening, or else at a deadline."""
+
+    def is_near(time: datetime | None) -> bool:
+        return quiz.localize(time) <= now + ahead if time else quiz.policy.is_supervised
+
     return any(
-        (own.opens is None or quiz.localize(own.opens) <= now + ahead)
+        is_near(own.opens if quiz.policy.is_supervised else own.due)
         and (own.due is None or now <= quiz.localize(own.due))
         for own in quiz.sittings
     )

@@ -1,4 +1,4 @@
-"""What the server does between requests, for the sake of exams."""
+"""What the server does between requests, for exams and deadlines."""
 
 import logging
 import threading
@@ -19,7 +19,7 @@ _AHEAD = timedelta(hours=2)
 
 @contextmanager
 def upkeep(folder: Path, sheets: Sheets) -> Iterator[None]:
-    """Notes that the server is up, and typesets sheets before a room presses Start at once."""
+    """Notes that the server is up, and typesets sheets before a whole class asks for them."""
     with CourseRecord(folder) as course:
         pulse(course, is_first=True)
     stopped = threading.Event()
@@ -50,12 +50,12 @@ def _run(folder: Path, sheets: Sheets, stopped: threading.Event) -> None:
 def _typesetting(
     course: CourseRecord, sheets: Sheets, ready: set[tuple[str, str]]
 ) -> Iterator[None]:
-    """Yields after each sheet. Whoever has started has theirs already."""
+    """Yields after each sheet."""
     for record in course.records():
-        if record.quiz.policy.is_supervised and is_imminent(record.quiz, course.now(), _AHEAD):
+        if is_imminent(record.quiz, course.now(), _AHEAD):
             for student in record.students():
                 if (record.quiz.id, student.id) not in ready:
                     ready.add((record.quiz.id, student.id))
-                    if standing(record, student).phase in ("coming", "ready"):
+                    if standing(record, student).phase in ("coming", "ready", "open"):
                         sheets.of(record, student)
                         yield

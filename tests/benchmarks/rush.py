@@ -24,6 +24,7 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -130,7 +131,7 @@ def csrf_in(page):
     return html.unescape(re.search(r'name="csrf" value="(.*?)"', page)[1])
 
 
-def rush(folder, seconds, kills, rng, floods=False):
+def rush(folder, seconds, kills, rng, floods=False, wait=0):
     with Record(folder) as record:
         *students, flooder = record.people.all()
         keys = {
@@ -145,6 +146,7 @@ def rush(folder, seconds, kills, rng, floods=False):
     doomed = set(rng.sample(range(len(students)), kills))
     used = cpu_of_children()
     server, tally, tries = Server(folder), Tally(), MAX_TRIES if kills else 1
+    time.sleep(wait)
     flood = Flood(server, flooder, list(keys[students[0].id])) if floods else None
     began = start = time.perf_counter()
     try:
@@ -208,6 +210,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=29, help="over which students arrive")
     parser.add_argument("--kills", type=int, default=0)
     parser.add_argument("--flood", action="store_true", help="one more link floods previews")
+    parser.add_argument("--wait", type=float, default=0, help="seconds of idle server first")
     parser.add_argument("--quiz", type=Path, help="default: ten exercises from across the bank")
     parser.add_argument("--seed", default="rush")
     options = parser.parse_args()
@@ -218,10 +221,12 @@ def main():
         if quiz is None:
             quiz, bank = Path(scratch) / "rush.toml", exercise_ids()
             names = [bank[index * len(bank) // 10] for index in range(10)]
-            quiz.write_text("".join(f'[[question]]\nexercise = "{name}"\n' for name in names))
+            due = datetime.now(UTC) + timedelta(hours=1)
+            questions = "".join(f'[[question]]\nexercise = "{name}"\n' for name in names)
+            quiz.write_text(f"due = {due:%Y-%m-%dT%H:%M:%SZ}\n{questions}")
         generate(quiz, numbered_students(options.students + 1), folder, options.seed, ())
         rng = random.Random(options.seed)
-        result = rush(folder, options.seconds, options.kills, rng, options.flood)
+        result = rush(folder, options.seconds, options.kills, rng, options.flood, options.wait)
     print(json.dumps(result, indent=2))
     sound = result["acknowledged"] == options.students and result["integrity"] == "ok"
     if not sound or result["lost"] or result["doubled"] or result["errors"]:
