@@ -7,9 +7,7 @@ import re
 from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Meta
-
-from grader import Draw, Exercise, Figure, Givens, Work
+from grader import Draw, Exercise, Figure, Givens, Limits, Work
 from grader.figures.network import network
 
 from ..network import wording
@@ -17,16 +15,16 @@ from ..network import wording
 __all__ = ["exercise", "wording"]
 
 Smooth = Literal["sigmoid", "tanh", "linear"]
-Row = Annotated[list[Annotated[int, Meta(ge=0, le=99)]], Meta(min_length=1, max_length=3)]
-Links = Annotated[list[Row], Meta(min_length=1, max_length=3)]
+Row = Annotated[list[Annotated[int, Limits(ge=0, le=99)]], Limits(min_length=1, max_length=3)]
+Links = Annotated[list[Row], Limits(min_length=1, max_length=3)]
 
 
 class Wiring(Givens):
     # A matrix per layer, a row per receiving unit: n for the weight wn, or 0 for no edge.
-    links: Annotated[list[Links], Meta(min_length=2, max_length=3)]
+    links: Annotated[list[Links], Limits(min_length=2, max_length=3)]
     activations: list[Smooth]
     # The numbers of the weights to differentiate by.
-    marked: Annotated[list[int], Meta(min_length=1, max_length=6)]
+    marked: Annotated[list[int], Limits(min_length=1, max_length=6)]
     cross_entropy: bool = False
 
     def __post_init__(self) -> None:

@@ -16,17 +16,10 @@ from grader.exercise.model import Exercise
 from grader.exercise.work import Mistake
 
 _PACKAGE = "grader.exercises"
-_NETWORKS = (
-    "perceptron",
-    "network",
-    "backprop",
-    "descent",
-    "training",
-    "conv",
-    "pool",
-    "recurrent",
-)
-_TOPICS = (*_NETWORKS, "attention", "bandit", "mdp", "q", "policy", "planning")
+_TOPICS = (
+    "perceptron network backprop descent training conv pool recurrent attention "
+    "bandit mdp q policy planning"
+).split()
 
 
 @cache
@@ -88,6 +81,8 @@ def _adopt(module: ModuleType, name: str) -> Exercise[Any]:
     # A copy, since one file may go by two paths.
     exercise = copy(exercise)
     exercise.id, exercise.path, exercise.namespace = name, path, vars(module)
-    declared = dict(value for value in vars(module).values() if isinstance(value, Mistake))
-    exercise.mistakes = {**exercise.mistakes} | declared | {**exercise.mistakes}
+    exercise.mistakes = dict(exercise.mistakes)
+    for value in vars(module).values():
+        if isinstance(value, Mistake):
+            exercise.mistakes.setdefault(value.name, value.feedback)
     return exercise

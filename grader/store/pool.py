@@ -1,4 +1,4 @@
-"""Keeps connections open between a server's requests, since opening one is a quarter of a save."""
+"""Keeps connections open between a server's requests, which saves reading the schema in each."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -102,8 +102,4 @@ def _seats() -> list[Seat]:
     moves = Counter(
         e.student for e in starts if e.student in began and e.recorded > began[e.student]
     )
-    return [
-        Seat(student, standings[who], saved.get(who), moves[who], wrong[who])
-        for student in students
-        if (who := student.id)
-    ]
+    return [Seat(s, standings[s.id], saved.get(s.id), moves[s.id], wrong[s.id]) for s in students]
